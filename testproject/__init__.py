@@ -1,0 +1,1 @@
+"""A lending library whose REST API is also an MCP server."""
