@@ -1,0 +1,1 @@
+"""The Model Context Protocol's messages, revisions and errors. Knows nothing of Django."""

@@ -1,0 +1,49 @@
+"""Strict JSON, with a limit on nesting."""
+
+from typing import Any
+
+import msgspec
+
+MAX_DEPTH = 100
+
+JSONObject = dict[str, Any]
+
+encode = msgspec.json.Encoder().encode
+_decode = msgspec.json.Decoder().decode
+_TOO_DEEP = f"JSON is nested deeper than {MAX_DEPTH} levels"
+
+
+def decode(data: bytes | str) -> Any:
+    """Decode a client's JSON, or raise a ValueError that says what is wrong with it."""
+    try:
+        value = _decode(data)
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+    except msgspec.DecodeError as error:
+        raise ValueError(str(error)) from None
+    if _may_be_too_deep(data) and _is_too_deep(value):
+        raise ValueError(_TOO_DEEP)
+    return value
+
+
+def plain(value: Any) -> Any:
+    """Copy a reply as plain data, decoding the parts that were kept as JSON text."""
+    return _decode(encode(value))
+
+
+def _may_be_too_deep(data: bytes | str) -> bool:
+    return isinstance(data, str) or data.count(b"[") + data.count(b"{") > MAX_DEPTH
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(MAX_DEPTH):
+        if not level:
+            break
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if type(parent) is dict else parent)
+            if type(child) is dict or type(child) is list
+        ]
+    return bool(level)
