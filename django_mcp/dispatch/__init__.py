@@ -1,0 +1,1 @@
+"""Runs one request through Django's own handler. The only home of private Django names."""

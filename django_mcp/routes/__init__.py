@@ -1,0 +1,1 @@
+"""Finds the DRF routes in a URLconf and fills their paths."""

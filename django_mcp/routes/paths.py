@@ -1,0 +1,188 @@
+"""A chain of URL patterns, read as a template and filled in."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import product
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.urls.resolvers import LocalePrefixPattern, RoutePattern
+from django.utils import translation
+from django.utils.regex_helper import normalize
+
+from django_mcp.exceptions import ArgumentError, quoted
+
+_ROUTE_PARAMETER = re.compile(r"<(?:[^>:]+:)?([^>]+)>")
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_UNNAMED = re.compile(r"_(\d+)")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+# Values that fit the stock converters, for a path that must resolve and will not be looked up.
+_SAMPLES = ("0", "a", "00000000-0000-0000-0000-000000000000")
+
+
+class Spelling(NamedTuple):
+    """One way to write a pattern: literal text at even places, group names at odd ones."""
+
+    pieces: tuple[str, ...]
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return self.pieces[1::2]
+
+    def write(self, values: Mapping[str, str]) -> str:
+        return "".join(values[part] if i % 2 else part for i, part in enumerate(self.pieces))
+
+
+class PathTemplate:
+    """The patterns from the root of a URLconf to one view.
+
+    ``reverse()`` will not do: it needs a name, quotes its result and adds the script prefix.
+    """
+
+    def __init__(self, patterns: tuple[Any, ...]) -> None:
+        self.patterns = patterns
+
+    @cached_property
+    def source(self) -> str:
+        """The patterns as written, joined, with no language prefix."""
+        return "".join(str(p) for p in self.patterns if not isinstance(p, LocalePrefixPattern))
+
+    @cached_property
+    def text(self) -> str:
+        """The path with every optional part, such as ``/api/books/{pk}/``."""
+        names = {name: f"{{{name}}}" for name in self.parameters}
+        return "/" + "".join(
+            options[-1].write(names)
+            for pattern, options in zip(self.patterns, self._spellings, strict=True)
+            if options and not isinstance(pattern, LocalePrefixPattern)
+        )
+
+    @cached_property
+    def parameters(self) -> dict[str, bool]:
+        """The name of each group, and whether it is required."""
+        return {
+            name: name in options[0].groups
+            for options in self._spellings
+            if options
+            for name in options[-1].groups
+        }
+
+    @property
+    def can_be_filled(self) -> bool:
+        return all(self._spellings)
+
+    def display(self, names: Mapping[str, str]) -> str:
+        """Return ``text`` with each group replaced by its entry in ``names``."""
+        return _PLACEHOLDER.sub(lambda group: names.get(group[1], group[0]), self.text)
+
+    def fill(self, values: Mapping[str, str]) -> str:
+        """Build the path that these patterns would split back into exactly these values."""
+        for value in values.values():
+            if _CONTROL.search(value) or not {"", ".", ".."}.isdisjoint(_segments(value)):
+                raise ArgumentError(f"{quoted(value)} cannot be part of a path.")
+        if not self._is_translated:
+            return self._fill(self._spellings, values)
+        # LocaleMiddleware will read the prefix back as one of LANGUAGES: "en", not "en-us".
+        language = translation.get_language() or settings.LANGUAGE_CODE
+        with translation.override(translation.get_supported_language_variant(language)):
+            return self._fill(self._spell(), values)
+
+    def fill_loosely(self, values: Mapping[str, str]) -> str:
+        """Build a path as ``fill`` does, making up the required values that are missing."""
+        missing = [
+            name for name, needed in self.parameters.items() if needed and name not in values
+        ]
+        for samples in product(_SAMPLES, repeat=len(missing)):
+            try:
+                return self.fill({**values, **dict(zip(missing, samples, strict=True))})
+            except ArgumentError:
+                continue
+        raise ArgumentError(f"The path {self.text} needs {', '.join(missing) or 'other values'}.")
+
+    def route(self) -> str:
+        """Return what ``ResolverMatch.route`` is for these patterns, in the active language."""
+        route = ""
+        for pattern in reversed(self.patterns):
+            route = outer + route.removeprefix("^") if (outer := str(pattern)) else route
+        return route
+
+    @cached_property
+    def _is_translated(self) -> bool:
+        return any(
+            not isinstance(vars(pattern).get("_route", vars(pattern).get("_regex")), str)
+            for pattern in self.patterns
+        )
+
+    @cached_property
+    def _spellings(self) -> list[list[Spelling]]:
+        return self._spell()
+
+    def _spell(self) -> list[list[Spelling]]:
+        spellings: list[list[Spelling]] = []
+        unnamed = 0
+        for pattern in self.patterns:
+            spellings.append(options := _spellings_of(pattern, unnamed))
+            unnamed += sum(name[:3] == "arg" for name in options[-1].groups) if options else 0
+        return spellings
+
+    def _fill(self, spellings: list[list[Spelling]], values: Mapping[str, str]) -> str:
+        chosen = [_fullest(options, values) for options in spellings]
+        parts = [spelling.write(values) for spelling in chosen]
+        rest = path = "".join(parts)
+        for pattern, spelling, part in zip(self.patterns, chosen, parts, strict=True):
+            if spelling.groups and not _reads_back(pattern, rest, spelling, values):
+                given = ", ".join(quoted(values[name]) for name in spelling.groups)
+                raise ArgumentError(f"{given} does not fit the path {self.text}.")
+            rest = rest[len(part) :]
+        for name in values.keys() - {name for spelling in chosen for name in spelling.groups}:
+            raise ArgumentError(f"{name!r} needs the other values of the path {self.text}.")
+        return "/" + path
+
+
+def _segments(value: str) -> list[str]:
+    # A <path:> value may end in a slash, as a folder's does.
+    return value.removesuffix("/").split("/")
+
+
+def _spellings_of(pattern: Any, unnamed_before: int) -> list[Spelling]:
+    """List the ways to write one pattern, from the fewest groups to the most."""
+    if isinstance(pattern, RoutePattern | LocalePrefixPattern):
+        return [Spelling(tuple(_ROUTE_PARAMETER.split(str(pattern))))]
+    try:
+        forms = normalize(str(pattern))
+    except (ValueError, NotImplementedError):
+        return []
+    # That is also what normalize() makes of an alternation, which it cannot reverse.
+    if forms == [("", [])] and not pattern.regex.search(""):
+        return []
+
+    def rename(piece: str) -> str:
+        number = _UNNAMED.fullmatch(piece)
+        return f"arg{unnamed_before + int(number[1]) + 1}" if number else piece
+
+    split = (re.split(r"%\((\w+)\)s", form) for form, _ in forms)
+    return sorted(
+        (Spelling(tuple(rename(p) if i % 2 else p for i, p in enumerate(s))) for s in split),
+        key=lambda spelling: len(spelling.groups),
+    )
+
+
+def _fullest(options: list[Spelling], values: Mapping[str, str]) -> Spelling:
+    for spelling in reversed(options):
+        if all(name in values for name in spelling.groups):
+            return spelling
+    missing = next(name for name in options[0].groups if name not in values)
+    raise ArgumentError(f"{missing!r} is required.")
+
+
+def _reads_back(pattern: Any, rest: str, spelling: Spelling, values: Mapping[str, str]) -> bool:
+    match = pattern.regex.match(rest)
+    if match is None:
+        return False
+    named = match.groupdict()
+    # Groups nest, so an unnamed value need only be among those captured.
+    return all(
+        named[name] == values[name] if name in named else values[name] in match.groups()
+        for name in spelling.groups
+    )
