@@ -1,0 +1,1 @@
+"""Turns what drf-spectacular knows of a route into JSON Schema."""

@@ -1,0 +1,144 @@
+"""The one door to drf-spectacular, which is imported only when something must be described."""
+
+import posixpath
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.utils import translation
+
+from django_mcp.marks import RouteMark
+from django_mcp.routes.route import Route
+from django_mcp.schema.annotations import class_of, handler_is_annotated, made_by_extend_schema
+from django_mcp.schema.records import Documentation, Operation
+
+# drf-spectacular keeps its warnings, and some views their schema, in shared objects.
+_lock = threading.RLock()
+
+
+class Describer:
+    """Answers questions about the routes of one URLconf, one route at a time."""
+
+    def __init__(self, routes: list[Route]) -> None:
+        self._routes = routes
+        self._plain_classes: dict[type, bool] = {}
+
+    def declarations(self, route: Route) -> tuple[bool, str | None]:
+        """Return whether the schema excludes a route, and its explicit operation id."""
+        if self._is_plain(route):
+            return False, None
+        with self._inspecting(route, with_prefix=False) as inspector:
+            inspector.declared_only = True
+            return inspector.is_excluded(), inspector.get_operation_id()
+
+    def operation_id(self, route: Route) -> str:
+        from drf_spectacular.plumbing import camelize_operation
+
+        with self._inspecting(route) as inspector:
+            operation = {"operationId": inspector.get_operation_id()}
+        if _spectacular().CAMELIZE_NAMES:
+            camelize_operation("", operation)
+        return str(operation["operationId"])
+
+    def documentation(self, route: Route) -> Documentation:
+        """Read a route's summary, description and tags. This generates no schema."""
+        from drf_spectacular.plumbing import get_doc
+
+        with self._inspecting(route) as inspector:
+            summary = str(inspector.get_summary() or "").strip()
+            description = str(inspector.get_description() or "").strip()
+            is_own = bool(get_doc(route.handler)) or (
+                handler_is_annotated(route)
+                and bool(summary or description != get_doc(route.view_class).strip())
+            )
+            return Documentation(
+                summary=summary,
+                description=description,
+                tags=tuple(map(str, inspector.get_tags() or ())),
+                shared=route.shares_handler or not (is_own or route.is_function_view),
+                deprecated=bool(inspector.is_deprecated()),
+            )
+
+    def operation(self, route: Route, mark: RouteMark) -> Operation:
+        from django_mcp.schema.operations import generate_operation
+
+        with self._quietly():
+            return generate_operation(route, mark, lambda: self._path_prefix)
+
+    @cached_property
+    def hidden(self) -> frozenset[Route]:
+        """The routes that the project's preprocessing hooks remove from its schema."""
+        if not getattr(settings, "SPECTACULAR_SETTINGS", {}).get("PREPROCESSING_HOOKS"):
+            return frozenset()
+        endpoints = [
+            (r.template.text, r.template.source, r.method, r.callback) for r in self._routes
+        ]
+        for hook in _spectacular().PREPROCESSING_HOOKS:
+            endpoints = list(hook(endpoints=endpoints))
+        # A hook may rewrite the path, and so the first item tells nothing.
+        kept = {(source, method, id(callback)) for _, source, method, callback in endpoints}
+        return frozenset(
+            r for r in self._routes if (r.template.source, r.method, id(r.callback)) not in kept
+        )
+
+    @cached_property
+    def _path_prefix(self) -> str:
+        """The prefix that tags and operation ids leave out, worked out as for the whole schema."""
+        prefix: str | None = _spectacular().SCHEMA_PATH_PREFIX
+        if prefix is None:
+            routes = [route for route in self._routes if route.setting("schema") is not None]
+            paths = {route.template.source: route.template for route in routes}
+            ends = [paths[min(paths)].text, paths[max(paths)].text] if paths else ["/"]
+            several = len({route.view_class for route in routes}) > 1
+            prefix = re.escape(posixpath.commonpath(ends)) if several else "/"
+        return "^" + prefix.removeprefix("^")
+
+    def _is_plain(self, route: Route) -> bool:
+        """Whether nothing can have been declared, which spares most routes an inspector."""
+        if "schema" in route.callback.initkwargs or handler_is_annotated(route):
+            return False
+        if route.view_class not in self._plain_classes:
+            from drf_spectacular.extensions import OpenApiViewExtension
+
+            self._plain_classes[route.view_class] = not (
+                OpenApiViewExtension.get_match(route.callback)
+                or any(map(_can_exclude, class_of(route.view_class.schema).__mro__))
+            )
+        return self._plain_classes[route.view_class]
+
+    @contextmanager
+    def _inspecting(self, route: Route, *, with_prefix: bool = True) -> Iterator[Any]:
+        from django_mcp.schema.inspectors import make_inspector
+
+        with self._quietly():
+            prefix = (lambda: self._path_prefix) if with_prefix else None
+            yield make_inspector(route, RouteMark(), prefix)[0]
+
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        from drf_spectacular.drainage import GENERATOR_STATS
+
+        # What is cached for every caller must not be in the first caller's language.
+        with _lock, GENERATOR_STATS.silence(), translation.override(settings.LANGUAGE_CODE):
+            depth = len(GENERATOR_STATS._traces)
+            try:
+                yield
+            finally:
+                # An exception leaves its trace behind, to be prefixed to every later warning.
+                del GENERATOR_STATS._traces[depth:]
+
+
+def _can_exclude(schema_class: type) -> bool:
+    return made_by_extend_schema(schema_class) or (
+        "is_excluded" in vars(schema_class) and schema_class.__module__ != "drf_spectacular.openapi"
+    )
+
+
+def _spectacular() -> Any:
+    from drf_spectacular.settings import spectacular_settings
+
+    return spectacular_settings

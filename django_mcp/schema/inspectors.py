@@ -1,0 +1,185 @@
+"""A route's own AutoSchema, adapted to describe only what a tool needs.
+
+The project's class is wrapped, never replaced, so its customisations and every
+``@extend_schema`` still count. drf-spectacular's global settings are never patched.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.plumbing import force_instance
+from drf_spectacular.settings import spectacular_settings
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+
+from django_mcp.marks import RouteMark
+from django_mcp.routes.route import Route
+from django_mcp.schema.annotations import class_of, made_by_extend_schema
+
+# These are mixed into an AutoSchema subclass that is known only at run time.
+_Base: Any = object
+
+
+class _Beneath(_Base):  # type: ignore[misc]
+    """Sits under every ``@extend_schema``: whatever reaches it was inferred, not declared."""
+
+    declared_only = False
+    body_is_inferred = False
+
+    def get_operation_id(self) -> Any:
+        return None if self.declared_only else super().get_operation_id()
+
+    def get_request_serializer(self) -> Any:
+        self.body_is_inferred = True
+        return super().get_request_serializer()
+
+    def get_filter_backends(self) -> Any:
+        # drf-spectacular gives a custom action no filters, even one that applies them.
+        if self.route.mentions("filter_queryset") and not self.route.setting("detail"):
+            return getattr(self.view, "filter_backends", [])
+        return super().get_filter_backends()
+
+
+class Inspector(_Base):  # type: ignore[misc]
+    """Sits above the project's class."""
+
+    route: Route
+    mark: RouteMark
+    method: str
+    wants_responses = False
+    request_serializer: Any = None
+
+    def get_auth(self) -> list[Any]:
+        return []
+
+    def get_callbacks(self) -> list[Any]:
+        return []
+
+    def get_request_serializer(self) -> Any:
+        if self.method == "POST" != self.route.method:
+            return self.request_serializer
+        self.request_serializer = self.mark.body or super().get_request_serializer()
+        return None if isinstance(self.mark.body, dict) else self.request_serializer
+
+    def get_response_serializers(self) -> Any:
+        if self.wants_responses and self.mark.output is not True:
+            return self.mark.output
+        return super().get_response_serializers()
+
+    def get_override_parameters(self) -> Any:
+        declared = super().get_override_parameters()
+        if self.mark.query is None:
+            return declared
+        kept = [p for p in declared if getattr(p, "location", "query") != OpenApiParameter.QUERY]
+        return kept if isinstance(self.mark.query, dict) else [*kept, self.mark.query]
+
+    def _get_filter_parameters(self) -> Any:
+        return super()._get_filter_parameters() if self.mark.query is None else []
+
+    def _get_pagination_parameters(self) -> Any:
+        parameters = super()._get_pagination_parameters()
+        if parameters or not self.route.mentions("paginate_queryset"):
+            return parameters
+        paginator = self._get_paginator()
+        return paginator.get_schema_operation_parameters(self.view) if paginator else []
+
+    def _get_examples(self, *args: Any, **kwargs: Any) -> None:
+        return None
+
+    def _get_response_bodies(self, *args: Any, **kwargs: Any) -> Any:
+        return super()._get_response_bodies(*args, **kwargs) if self.wants_responses else {}
+
+    def _get_request_body(self, *args: Any, **kwargs: Any) -> Any:
+        body = super()._get_request_body(*args, **kwargs)
+        if body or self.method != "DELETE":
+            return body
+        if self.get_request_serializer() is None or self.body_is_inferred:
+            return None
+        # drf-spectacular drops even the declared body of a DELETE.
+        self.method = "POST"
+        try:
+            return super()._get_request_body(*args, **kwargs)
+        finally:
+            self.method = "DELETE"
+
+    def _map_serializer_field(self, field: Any, direction: str, *args: Any, **kwargs: Any) -> Any:
+        schema = super()._map_serializer_field(field, direction, *args, **kwargs)
+        # Unless components are split, an upload looks just like a URL.
+        if schema and direction == "request" and is_upload(field):
+            kept = {key: schema[key] for key in ("description", "readOnly") if key in schema}
+            return {"type": "string", "format": "binary", "nullable": field.allow_null, **kept}
+        return schema
+
+    def _insert_field_validators(self, field: Any, schema: Any) -> None:
+        super()._insert_field_validators(field, schema)
+        if any(map(_differs_from_its_pattern, field.validators)):
+            for variant in schema.get("oneOf", [schema]):
+                variant.pop("pattern", None)
+
+
+def is_upload(field: Any) -> bool:
+    # The Base64 fields of drf-extra-fields and its like are FileFields that take a string.
+    return isinstance(field, serializers.FileField) and not any(
+        "Base64" in cls.__name__ for cls in type(field).__mro__
+    )
+
+
+def _differs_from_its_pattern(validator: Any) -> bool:
+    flags = getattr(getattr(validator, "regex", None), "flags", 0)
+    return bool(getattr(validator, "inverse_match", False) or flags & (re.IGNORECASE | re.VERBOSE))
+
+
+@cache
+def _adapt(schema_class: type) -> type:
+    lineage = schema_class.__mro__
+    declared = [index for index, cls in enumerate(lineage) if made_by_extend_schema(cls)]
+    base = lineage[declared[-1] + 1] if declared else schema_class
+    # With another DEFAULT_SCHEMA_CLASS, drf-spectacular's slides in just above it.
+    bases = (base,) if issubclass(base, AutoSchema) else (AutoSchema, base)
+    if issubclass(AutoSchema, base) or base is type(None):
+        bases = (AutoSchema,)
+    beneath = type("Beneath", (_Beneath, *bases), {})
+    return type("Inspector", (Inspector, *([schema_class] if declared else []), beneath), {})
+
+
+def make_inspector(
+    route: Route, mark: RouteMark, path_prefix: Callable[[], str] | None
+) -> tuple[Any, Any]:
+    """Return an inspector for a route, and the private generator that holds its components."""
+    generator = spectacular_settings.DEFAULT_GENERATOR_CLASS(api_version=route.versioning.version)
+    view = generator.create_view(route.callback, route.method)
+    path = generator.coerce_path(route.template.display(route.versioning.path), route.method, view)
+    view.kwargs.update(route.versioning.path)
+    view.determine_version = lambda *args, **kwargs: (route.versioning.version, None)
+    view.request = spectacular_settings.GET_MOCK_REQUEST(route.method, path, view, None)
+    if view.request is not None:
+        view.request.version = route.versioning.version
+    original = view.schema
+    inspector: Any = object.__new__(_adapt(class_of(original)))
+    # A view's schema may be one instance that all its routes share, so only its state is taken.
+    vars(inspector).update(
+        vars(original() if isinstance(original, type) else original or AutoSchema())
+    )
+    vars(inspector).update(
+        route=route,
+        mark=mark,
+        method=route.method,
+        path=path,
+        path_regex=route.template.source,
+        path_prefix=path_prefix() if path_prefix else "^/",
+        registry=generator.registry,
+    )
+    inspector.view = view
+    return inspector, generator
+
+
+def request_serializer_of(inspector: Any) -> Any:
+    """Return the serializer behind the body that an inspector has described, if it was one."""
+    declared = inspector.request_serializer
+    if isinstance(declared, dict):
+        declared = next(iter(declared.values()), None)
+    serializer = force_instance(getattr(declared, "request", declared))
+    return serializer if isinstance(serializer, serializers.Serializer) else None

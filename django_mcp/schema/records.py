@@ -1,0 +1,52 @@
+"""What is known of an operation, in terms that owe nothing to OpenAPI."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+Schema = dict[str, Any]
+Location = Literal["path", "query", "header", "body"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Documentation:
+    summary: str
+    description: str
+    tags: tuple[str, ...]
+    #: Whether the text is the view's as a whole, and so also that of its other handlers.
+    shared: bool
+    deprecated: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Parameter:
+    #: The name on the request; for a path, the name of the pattern's group.
+    name: str
+    location: Location
+    schema: Schema
+    required: bool = False
+    #: What joins a list's items in one value. None repeats the key.
+    separator: str | None = None
+    deep_object: bool = False
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Body:
+    schema: Schema
+    media_types: tuple[str, ...]
+    required: bool = False
+    read_only_fields: frozenset[str] = frozenset()
+    serializer: Any = None
+    #: The JSON Schema given to ``describe_route``, as written.
+    written: Schema | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Operation:
+    parameters: tuple[Parameter, ...]
+    body: Body | None
+    #: The JSON Schema given to ``describe_route`` for the query, as written.
+    written_query: Schema | None
+    output: Schema | None
+    #: Whether the view is known to answer with a list of rows.
+    is_list: bool
+    warnings: tuple[str, ...]
