@@ -1,0 +1,1 @@
+"""Decides which tools, resources and prompts exist, and what they are called."""

@@ -1,0 +1,1 @@
+"""Binds a call's arguments, runs its request and shapes the result."""

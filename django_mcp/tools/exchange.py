@@ -1,0 +1,43 @@
+"""One message on its way through a server."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from threading import Event
+
+from django_mcp.conf import Options
+from django_mcp.dispatch.caller import Caller
+from django_mcp.dispatch.response import InnerResponse
+from django_mcp.protocol.codec import JSONObject
+from django_mcp.protocol.messages import Message
+from django_mcp.routes.route import Route
+
+
+@dataclass(slots=True)
+class Exchange:
+    message: Message
+    caller: Caller
+    options: Options
+    #: Carries a notification about this request to its client, where the transport can.
+    send: Callable[[JSONObject], None] | None = None
+    cancellation: Event | None = None
+    #: The answer to the inner request, once there is one.
+    response: InnerResponse | None = None
+
+    @property
+    def cancelled(self) -> bool:
+        return self.cancellation is not None and self.cancellation.is_set()
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What a message asks for, looked up but not yet done.
+
+    A transport reads it to settle what cannot change once a reply has begun.
+    """
+
+    run: Callable[[], JSONObject]
+    #: The view that it will call, if nothing that needs to know the caller comes before that.
+    route: Route | None = None
+    writes: bool = False
+    #: Whether it may send notifications before its result.
+    streams: bool = False

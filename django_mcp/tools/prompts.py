@@ -1,0 +1,116 @@
+"""A GET route as a prompt."""
+
+import logging
+from dataclasses import replace
+from functools import cached_property, partial
+from typing import Any
+
+import msgspec
+
+from django_mcp import blocks
+from django_mcp.dispatch.response import InnerResponse
+from django_mcp.marks import PromptMark, RouteMark
+from django_mcp.protocol import revisions
+from django_mcp.protocol.codec import JSONObject
+from django_mcp.protocol.errors import INTERNAL_ERROR, ProtocolError
+from django_mcp.routes.route import Route
+from django_mcp.schema.describer import Describer
+from django_mcp.schema.records import Parameter
+from django_mcp.tools.binder import Binder
+from django_mcp.tools.calls import Call
+from django_mcp.tools.content import json_of, text_of
+from django_mcp.tools.descriptions import plain_text
+from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.reading import refusals_as_errors, require_success
+from django_mcp.tools.requests import Planner
+
+logger = logging.getLogger("django_mcp")
+
+
+class Prompt:
+    def __init__(self, name: str, route: Route, mark: PromptMark, describer: Describer) -> None:
+        self.name = name
+        self.route = route
+        self.mark = mark
+        self.planner = Planner(route)
+        self._describer = describer
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        members = self._binder.layout.root.members
+        return {key: member for key, member in members.items() if isinstance(member, Parameter)}
+
+    @cached_property
+    def definition(self) -> JSONObject:
+        documentation = self._describer.documentation(self.route)
+        described = "\n\n".join(filter(None, (documentation.summary, documentation.description)))
+        definition: JSONObject = {"name": self.name}
+        if self.mark.title:
+            definition["title"] = plain_text(self.mark.title)
+        definition["description"] = (
+            plain_text(self.mark.description) or described or str(self.route)
+        )
+        definition["arguments"] = [
+            {"name": key, "required": parameter.required}
+            | ({"description": text} if (text := parameter.schema.get("description")) else {})
+            for key, parameter in self.parameters.items()
+        ]
+        return definition
+
+    def prepare(self, exchange: Exchange, arguments: dict[str, Any]) -> Job:
+        return Job(partial(self._get, exchange, arguments), self.route)
+
+    @cached_property
+    def _binder(self) -> Binder:
+        operation = self._describer.operation(self.route, RouteMark(query=self.mark.query))
+        # A prompt's arguments are flat, so a query parameter yields to its namesake in the path.
+        in_path = set(self.route.parameters.values())
+        kept = [p for p in operation.parameters if p.location == "path" or p.name not in in_path]
+        binder = Binder(
+            self.route, replace(operation, parameters=tuple(kept)), nested=False, writes=False
+        )
+        binder.layout.takes_window = False
+        return binder
+
+    def _get(self, exchange: Exchange, arguments: dict[str, Any]) -> JSONObject:
+        with refusals_as_errors(), Call(exchange, "prompt", self.name, arguments) as call:
+            bound = self._binder.bind(arguments)
+            response = call.send(self.planner.plan(exchange.caller, bound.path, bound.query))
+        require_success(response)
+        try:
+            result = _read_prompt(response, exchange.message.revision)
+        except ValueError:
+            logger.exception("%s did not return a prompt.", self.route.view_name)
+            raise ProtocolError(INTERNAL_ERROR, "Internal error.") from None
+        return {"description": self.definition["description"], **result}
+
+
+def _read_prompt(response: InnerResponse, revision: str) -> JSONObject:
+    body = json_of(response)
+    match text_of(response) if body is None else msgspec.json.decode(body):
+        case str(text):
+            return {"messages": _messages([text], revision)}
+        case list(messages) | {"content": list(messages)}:
+            return {"messages": _messages(messages, revision)}
+        case {"messages": list(messages), "description": str(description)}:
+            return {"description": description, "messages": _messages(messages, revision)}
+        case {"messages": list(messages)}:
+            return {"messages": _messages(messages, revision)}
+    raise ValueError('A prompt is a string, a list of messages or {"messages": [...]}.')
+
+
+def _messages(entries: list[Any], revision: str) -> list[JSONObject]:
+    messages = []
+    for entry in entries:
+        is_message = isinstance(entry, dict) and "content" in entry
+        role, content = (
+            (entry.get("role", "user"), entry["content"]) if is_message else ("user", entry)
+        )
+        if role not in ("user", "assistant"):
+            raise ValueError('The role of a message is "user" or "assistant".')
+        # A message holds one block, so several become a message each.
+        messages += [
+            {"role": role, "content": revisions.fit_block(blocks.as_block(block), revision)}
+            for block in (content if isinstance(content, list) else [content])
+        ]
+    return messages

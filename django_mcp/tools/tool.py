@@ -1,0 +1,131 @@
+"""A route as a tool."""
+
+import logging
+from functools import cached_property, partial
+from typing import Any
+
+from django_mcp.dispatch.request import Plan
+from django_mcp.exceptions import ArgumentError
+from django_mcp.protocol.codec import JSONObject
+from django_mcp.routes.marking import Marking
+from django_mcp.routes.route import Route
+from django_mcp.schema.describer import Describer
+from django_mcp.schema.records import Documentation, Operation
+from django_mcp.tools import descriptions
+from django_mcp.tools.binder import Binder, Bound
+from django_mcp.tools.bodies import encode_body
+from django_mcp.tools.calls import Call
+from django_mcp.tools.confirmation import confirm
+from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.extensions import extensions
+from django_mcp.tools.inquiry import Unanswered
+from django_mcp.tools.output import Output
+from django_mcp.tools.requests import Planner
+from django_mcp.tools.results import error_result, result_of
+from django_mcp.tools.strangers import refuse_strangers
+
+logger = logging.getLogger("django_mcp")
+
+
+class Tool:
+    """Cheap to make: everything that takes drf-spectacular is worked out on first need."""
+
+    def __init__(
+        self, name: str, route: Route, marking: Marking, describer: Describer, arguments: str
+    ) -> None:
+        self.name = name
+        self.route = route
+        self.marking = marking
+        self.mark = marking.mark
+        self.read_only = descriptions.is_read_only(route, marking.mark)
+        self._describer = describer
+        self._nested = (self.mark.arguments or arguments) == "nested"
+
+    @cached_property
+    def documentation(self) -> Documentation:
+        return self._describer.documentation(self.route)
+
+    @cached_property
+    def description(self) -> str:
+        return descriptions.describe(self.route, self.marking, self.documentation)
+
+    @property
+    def tags(self) -> tuple[str, ...]:
+        return self.documentation.tags if self.mark.tags is None else self.mark.tags
+
+    @cached_property
+    def operation(self) -> Operation:
+        return self._describer.operation(self.route, self.mark)
+
+    @cached_property
+    def binder(self) -> Binder:
+        return Binder(self.route, self.operation, nested=self._nested, writes=not self.read_only)
+
+    @cached_property
+    def definition(self) -> JSONObject:
+        """The entry in tools/list. Check ``fault`` first."""
+        definition: JSONObject = {"name": self.name}
+        if self.mark.title:
+            definition["title"] = descriptions.plain_text(self.mark.title)
+        definition["description"] = self.description
+        definition["inputSchema"] = self.binder.layout.input_schema()
+        if self._output is not None:
+            definition["outputSchema"] = self._output.schema
+        definition["annotations"] = descriptions.hints(self.route, self.mark)
+        return definition
+
+    @cached_property
+    def fault(self) -> str | None:
+        """Why the tool cannot be described, if so. One broken view must not cost the others."""
+        try:
+            self.definition  # noqa: B018
+        except Exception as error:
+            logger.warning("%s has no tool: its schema failed.", self.route, exc_info=True)
+            return (
+                f"generating the schema of {self.route.view_name} raised {error!r}; mend that, "
+                "or declare its inputs with describe_route(query=..., body=...)"
+            )
+        return None
+
+    def prepare(self, exchange: Exchange, arguments: dict[str, Any]) -> Job:
+        streams = bool(self.mark.progress) and exchange.message.progress_token is not None
+        route = None if self.mark.confirm else self.route
+        return Job(partial(self._call, exchange, arguments), route, not self.read_only, streams)
+
+    @cached_property
+    def _planner(self) -> Planner:
+        return Planner(self.route)
+
+    @cached_property
+    def _output(self) -> Output | None:
+        return None if self.operation.output is None else Output(self.operation.output)
+
+    def _call(self, exchange: Exchange, arguments: dict[str, Any]) -> JSONObject:
+        progress = bool(self.mark.progress)
+        try:
+            with Call(exchange, "tool", self.name, arguments, reports_progress=progress) as call:
+                bound = self.binder.bind(arguments)
+                plan = self._plan(exchange, bound)
+                if self.mark.confirm:
+                    title = descriptions.plain_text(self.mark.title) or self.name
+                    confirm(call, f"{title} ({plan.method} {plan.path})")
+                response = call.send(plan)
+        except ArgumentError as error:
+            return error_result(400, str(error))
+        except Unanswered as stop:
+            return error_result(stop.status, stop.reason)
+        for extension in extensions.values():
+            if (result := extension.result_of(exchange, response)) is not None:
+                break
+        else:
+            result = result_of(response, writes=not self.read_only, wrap=self._output is not None)
+        return self._output.conform(result) if self._output and "content" in result else result
+
+    def _plan(self, exchange: Exchange, bound: Bound) -> Plan:
+        plan = self._planner.plan(exchange.caller, bound.path, bound.query, bound.headers)
+        if (body := self.operation.body) is not None:
+            headers, plan.body = encode_body(bound.body, body, self.route.method)
+            plan.headers.update(headers)
+            if bound.strangers:
+                plan.gate = partial(refuse_strangers, self.route, body, bound.strangers)
+        return plan
