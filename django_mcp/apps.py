@@ -1,0 +1,14 @@
+import sys
+
+from django.apps import AppConfig
+
+from django_mcp.transports.pipes import claim_standard_streams
+
+# Before any app's models are imported: by the time the command runs, they may have printed.
+if sys.argv[1:2] == ["mcp_stdio"] and not {"-h", "--help"} & set(sys.argv):
+    claim_standard_streams()
+
+
+class DjangoMCPConfig(AppConfig):
+    name = "django_mcp"
+    verbose_name = "MCP routes"

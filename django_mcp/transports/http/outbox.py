@@ -1,0 +1,44 @@
+"""The messages waiting for one stream: filled by any thread, emptied by a thread or a task."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event
+
+from django_mcp.protocol.codec import JSONObject
+
+#: A client that reads more slowly than this fills loses the oldest notifications, never the reply.
+CAPACITY = 256
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._messages: deque[JSONObject] = deque(maxlen=CAPACITY)
+        self._filled = Event()
+        self._wake_task: Callable[[], object] | None = None
+
+    def put(self, message: JSONObject) -> None:
+        self._messages.append(message)
+        self._filled.set()
+        if self._wake_task is not None:
+            # The loop may have closed, with the stream.
+            with suppress(RuntimeError):
+                self._wake_task()
+
+    def take(self, timeout: float) -> list[JSONObject]:
+        self._filled.wait(timeout)
+        return self._drain()
+
+    async def atake(self, timeout: float) -> list[JSONObject]:
+        """Wait as ``take`` does, holding no thread."""
+        loop, filled = asyncio.get_running_loop(), asyncio.Event()
+        self._wake_task = lambda: loop.call_soon_threadsafe(filled.set)
+        if not self._filled.is_set():
+            with suppress(TimeoutError):
+                await asyncio.wait_for(filled.wait(), timeout)
+        return self._drain()
+
+    def _drain(self) -> list[JSONObject]:
+        self._filled.clear()
+        return [self._messages.popleft() for _ in range(len(self._messages))]

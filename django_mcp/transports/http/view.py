@@ -1,0 +1,159 @@
+"""The endpoint: one POST, one message, one reply."""
+
+from typing import Any
+
+from django.conf import settings
+from django.db import connections, transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from rest_framework import exceptions
+from rest_framework.views import APIView
+
+from django_mcp.conf import Options
+from django_mcp.context import get_context
+from django_mcp.dispatch.caller import Caller
+from django_mcp.dispatch.request import read_body
+from django_mcp.protocol.errors import ProtocolError
+from django_mcp.protocol.messages import Message, read_message
+from django_mcp.server import Server, default_server
+from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.transports.http.deferral import may_defer, view_stands_guard
+from django_mcp.transports.http.headers import check_headers, read_header
+from django_mcp.transports.http.origin import origin_is_allowed
+from django_mcp.transports.http.replies import json_response, refusal, reply_response
+from django_mcp.transports.http.sse import stream_response
+
+_CALLS = ("tools/call", "resources/read", "prompts/get")
+
+
+class MCPView(APIView):
+    """Serves a ``Server`` over HTTP, under that server's policy and none of DRF's defaults.
+
+    Synchronous under ASGI too, where Django gives each request a thread for its sync code.
+    """
+
+    server: Server | None = None
+    http_method_names = ["post"]
+    schema = None
+    parser_classes = ()
+    #: For a ScopedRateThrottle in THROTTLE_CLASSES.
+    throttle_scope = "mcp"
+    #: The message being answered, once it has been read.
+    exchange: Exchange | None = None
+
+    policy: Options
+    _admitted = False
+
+    @classmethod
+    def as_view(cls, **initkwargs: Any) -> Any:
+        for name in ("authentication_classes", "permission_classes", "throttle_classes"):
+            if name in initkwargs or getattr(cls, name) is not getattr(APIView, name):
+                raise TypeError(f"Give {name} to the Server: as_view(server=Server({name}=...)).")
+        view = super().as_view(**initkwargs)
+        # Each inner view gets its usual transaction, and commits before its result is read.
+        for alias in connections:
+            view = transaction.non_atomic_requests(using=alias)(view)
+        return view
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        server = self.server or default_server()
+        self.policy = server.options
+        self.authentication_classes = self.policy.authentication_classes
+        self.permission_classes = self.policy.permission_classes
+        self.throttle_classes = self.policy.throttle_classes
+        try:
+            response = self._screen(request) or self._serve(server, request)
+        except exceptions.APIException as error:
+            response = self._refuse(error)
+        response["Cache-Control"] = "no-store"
+        # For in-process test clients, which are handed this very object.
+        response.exchange = self.exchange  # type: ignore[attr-defined]
+        return response
+
+    def _screen(self, request: HttpRequest) -> HttpResponse | None:
+        if get_context(request):
+            return refusal(403, "A call cannot be made to the MCP endpoint itself.")
+        if not origin_is_allowed(request, self.policy.allowed_origins):
+            return refusal(403, "This Origin is not allowed.")
+        if request.method != "POST":
+            response = refusal(405, "Send each message as a POST. There is no stream or session.")
+            response["Allow"] = "POST"
+            return response
+        return None
+
+    def _serve(self, server: Server, request: HttpRequest) -> HttpResponseBase:
+        # A subclass may have hooks of its own that need the caller.
+        if type(self) is not MCPView or not may_defer(request, self.policy):
+            self._admit(request)
+        response = self._answer(server, request)
+        inner = self.exchange and self.exchange.response
+        if not (inner and inner.authenticated):
+            self._admit(request)
+        return response
+
+    def _admit(self, request: HttpRequest) -> None:
+        """Apply the endpoint's policy, once."""
+        if self._admitted:
+            return
+        if settings.SESSION_COOKIE_NAME not in request.COOKIES:
+            # Middleware signed this caller in, so there is no cookie for a forged request to use.
+            request.csrf_processing_done = True  # type: ignore[attr-defined]
+        self.request = self.initialize_request(request)
+        self.perform_authentication(self.request)
+        self.check_permissions(self.request)
+        self.check_throttles(self.request)
+        self._admitted = True
+
+    def _answer(self, server: Server, request: HttpRequest) -> HttpResponseBase:
+        if (request.content_type or "").lower() != "application/json":
+            return refusal(415, "The Content-Type must be application/json.")
+        body = read_body(request, self.policy.max_request_bytes)
+        if body is None:
+            return refusal(
+                413, f"A message may have {self.policy.max_request_bytes:,} bytes at most."
+            )
+        try:
+            message = read_message(body, read_header(request.META, "HTTP_MCP_PROTOCOL_VERSION"))
+            if message.id is None:
+                return HttpResponse(status=202)
+            if message.modern:
+                check_headers(request.META, message)
+        except ProtocolError as error:
+            return json_response(error.reply(), 400)
+        exchange, job = self._prepare(server, request, message)
+        if job.streams:
+            return stream_response(request, exchange, job)
+        return reply_response(job.run(), modern=message.modern)
+
+    def _prepare(
+        self, server: Server, request: HttpRequest, message: Message
+    ) -> tuple[Exchange, Job]:
+        if message.method not in _CALLS:
+            self._admit(request)
+        caller = Caller.from_request(self.request if self._admitted else request)
+        self.exchange = Exchange(message, caller, self.policy)
+        job = server.prepare(self.exchange)
+        # A stream cannot be taken back, so its caller is always checked first.
+        if self._admitted or (
+            job.route
+            and not job.streams
+            and view_stands_guard(job.route, self.policy.authentication_classes)
+        ):
+            return self.exchange, job
+        self._admit(request)
+        return self._prepare(server, request, message)
+
+    def _refuse(self, error: exceptions.APIException) -> HttpResponse:
+        detail: Any = error.detail
+        detail = detail.get("detail", detail) if isinstance(detail, dict) else detail
+        if not isinstance(error, exceptions.NotAuthenticated | exceptions.AuthenticationFailed):
+            response = refusal(error.status_code, str(detail))
+            if wait := getattr(error, "wait", None):
+                response["Retry-After"] = str(wait)
+            return response
+        # DRF would answer 403 when the first authenticator has no challenge, as sessions do not.
+        challenges = (auth.authenticate_header(self.request) for auth in self.get_authenticators())
+        response = refusal(401, str(detail))
+        response["WWW-Authenticate"] = (
+            ", ".join(dict.fromkeys(filter(None, challenges))) or "Session"
+        )
+        return response
