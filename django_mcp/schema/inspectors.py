@@ -157,6 +157,10 @@ def make_inspector(
     view.request = spectacular_settings.GET_MOCK_REQUEST(route.method, path, view, None)
     if view.request is not None:
         view.request.version = route.versioning.version
+        if view.versioning_class is not None:
+            renderer, media_type = view.perform_content_negotiation(view.request, force=True)
+            view.request.accepted_renderer = renderer
+            view.request.accepted_media_type = media_type + route.versioning.accept
     original = view.schema
     inspector: Any = object.__new__(_adapt(class_of(original)))
     # A view's schema may be one instance that all its routes share, so only its state is taken.
