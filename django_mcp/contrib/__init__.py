@@ -1,0 +1,1 @@
+"""Optional parts. The core never imports them."""
