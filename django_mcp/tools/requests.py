@@ -1,7 +1,7 @@
 """Planning the request for a route."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -10,6 +10,10 @@ from django_mcp.dispatch.caller import Caller, header_environ
 from django_mcp.dispatch.request import Plan
 from django_mcp.exceptions import ArgumentError
 from django_mcp.routes.route import Route
+from django_mcp.schema.records import Body
+from django_mcp.tools.binder import Bound
+from django_mcp.tools.bodies import encode_body
+from django_mcp.tools.strangers import refuse_strangers
 
 
 class Planner:
@@ -45,6 +49,16 @@ class Planner:
                 "Accept": self._accept,
             },
         )
+
+    def plan_call(self, caller: Caller, bound: Bound, body: Body | None) -> Plan:
+        """Plan the request that a tool's arguments stand for, with its body."""
+        plan = self.plan(caller, bound.path, bound.query, bound.headers)
+        if body is not None:
+            headers, plan.body = encode_body(bound.body, body, self.route.method)
+            plan.headers.update(headers)
+            if bound.strangers:
+                plan.gate = partial(refuse_strangers, self.route, body, bound.strangers)
+        return plan
 
     @cached_property
     def _accept(self) -> str:
