@@ -18,6 +18,15 @@ from tests.support.agent import Agent  # noqa: E402
 from tests.support.deployment import Deployment  # noqa: E402
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Under ATOMIC_REQUESTS every view opens a transaction, even one that makes no query."""
+    if django_settings.DATABASES["default"]["ATOMIC_REQUESTS"]:
+        for item in items:
+            if not item.get_closest_marker("django_db"):
+                item.add_marker(pytest.mark.django_db)
+
+
 @pytest.fixture(scope="session")
 def django_db_modify_db_settings(django_db_modify_db_settings_parallel_suffix, tmp_path_factory):
     """Keep SQLite in files, so that other threads and live servers get real connections."""

@@ -1,6 +1,7 @@
 """The test project's settings, with what the tests need besides.
 
-With TEST_POSTGRES_PORT set, both databases are on that PostgreSQL server, under ATOMIC_REQUESTS.
+With TEST_POSTGRES_PORT set, both databases are on that PostgreSQL server, and the default one has
+ATOMIC_REQUESTS.
 """
 
 import os
@@ -24,7 +25,6 @@ def database(name):
             "PORT": POSTGRES_PORT,
             "USER": "postgres",
             "NAME": name,
-            "ATOMIC_REQUESTS": True,
         }
     return {
         **SQLITE,
@@ -35,7 +35,7 @@ def database(name):
 
 SQLITE = DATABASES["default"]
 DATABASES = {
-    "default": database(DATABASE_PATH.stem),
+    "default": database(DATABASE_PATH.stem) | {"ATOMIC_REQUESTS": bool(POSTGRES_PORT)},
     "other": database(f"{DATABASE_PATH.stem}_other"),
 }
 
