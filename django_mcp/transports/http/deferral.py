@@ -1,78 +1,137 @@
 """When the endpoint may leave authentication to the view, and so spare a call the second check.
 
 Only where the view is certain to refuse whomever the endpoint would: both hand this very
-Authorization header to the same, known authenticator, and both then ask for IsAuthenticated.
+Authorization header to the same, known authenticators, both then ask for IsAuthenticated, and
+no code of the project's stands between the two. Whatever is not known is checked twice.
 Whenever the view has not vouched for the caller, the endpoint checks before it answers.
 """
 
-from collections.abc import Sequence
+import inspect
+import logging
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.signals import user_login_failed
 from django.http import HttpRequest
-from rest_framework.authentication import SessionAuthentication
+from rest_framework.authentication import BasicAuthentication, SessionAuthentication
 from rest_framework.permissions import IsAuthenticated
 from rest_framework.views import APIView
 from rest_framework.viewsets import ViewSetMixin
 
 from django_mcp.conf import Options
 from django_mcp.routes.route import Route
+from django_mcp.signals import call_finished
 
-# These judge the header alone, whatever the URL, and never pass on one of their own scheme.
-_HEADER_ONLY = {
-    ("rest_framework.authentication", "TokenAuthentication.authenticate"),
-    ("rest_framework.authentication", "BasicAuthentication.authenticate"),
-    ("rest_framework_simplejwt.authentication", "JWTAuthentication.authenticate"),
-    ("knox.auth", "TokenAuthentication.authenticate"),
+#: How much a stranger can have parsed. Beside a larger body, a second check costs little.
+MAX_DEFERRED_BYTES = 64 * 1024
+
+# These judge a header alone, whatever the URL.
+_AUTHENTICATORS = {
+    "rest_framework.authentication.BasicAuthentication",
+    "rest_framework.authentication.TokenAuthentication",
+    "rest_framework_simplejwt.authentication.JWTAuthentication",
 }
+# These sign nobody in without a cookie, and change neither credentials nor databases.
+_MIDDLEWARE = (
+    "django.middleware.",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.",
+    "django.contrib.sessions.",
+    "django.contrib.sites.",
+    "corsheaders.",
+    "whitenoise.",
+)
 _HOOKS = (
     *("__init__", "setup", "dispatch", "initial", "initialize_request", "get_authenticators"),
     *("perform_authentication", "get_permissions", "check_permissions", "permission_denied"),
 )
+_PLAIN_VIEWS = {"View.as_view.<locals>.view", "ViewSetMixin.as_view.<locals>.view"}
+
+_call_log = logging.getLogger("django_mcp.calls")
 
 
 def may_defer(request: HttpRequest, options: Options) -> bool:
-    """Whether the endpoint's own policy, and these credentials, allow it for some view."""
-    if options.permission_classes != (IsAuthenticated,) or "HTTP_COOKIE" in request.META:
+    """Whether the endpoint's own policy, and this request, allow it for some view."""
+    if options.permission_classes != (IsAuthenticated,):
         return False
     if options.throttle_classes or options.oauth or options.headers is not None:
         return False
-    authenticator = _first_to_judge(options.authentication_classes)
-    if authenticator is None or hasattr(request, "_force_auth_user"):
+    # An audit trail names the caller even of a call that never reached its view.
+    if call_finished.receivers or _call_log.isEnabledFor(logging.INFO):
         return False
-    scheme = (authenticator().authenticate_header(request) or "").partition(" ")[0]
-    return bool(request.META.get("HTTP_AUTHORIZATION", "").startswith(f"{scheme} "))
+    length = request.META.get("CONTENT_LENGTH", "")
+    return (
+        "HTTP_AUTHORIZATION" in request.META
+        and not request.META.get("HTTP_COOKIE")
+        and not hasattr(request, "_force_auth_user")
+        and length.isdecimal()
+        and float(length) <= MAX_DEFERRED_BYTES
+    )
 
 
 @lru_cache(maxsize=4096)
 def view_stands_guard(route: Route, endpoint_classes: tuple[Any, ...]) -> bool:
     """Whether a route's view is at least as strict as an endpoint that ``may_defer``."""
-    own = tuple(route.setting("authentication_classes"))
+    if not all(path.startswith(_MIDDLEWARE) for path in settings.MIDDLEWARE):
+        return False
+    if _is_decorated(route.callback) or not all(_is_stock(route, hook) for hook in _HOOKS):
+        return False
+    permissions = route.setting("permission_classes")
+    authenticators = route.setting("authentication_classes")
+    # Anything else may be a property, with another value for each request.
+    if not (isinstance(permissions, list | tuple) and isinstance(authenticators, list | tuple)):
+        return False
+    own = _without_sessions(authenticators)
     return (
-        all(_is_stock(route, hook) for hook in _HOOKS)
-        and isinstance(permissions := route.setting("permission_classes"), list | tuple)
         # First, so that no other permission's code runs for a stranger.
-        and list(permissions[:1]) == [IsAuthenticated]
-        and set(own) <= set(endpoint_classes)
-        and _first_to_judge(own) is _first_to_judge(endpoint_classes)
+        list(permissions[:1]) == [IsAuthenticated]
+        # In the same order too, as one authenticator can refuse what a later one would take.
+        and own == _without_sessions(endpoint_classes)[: len(own)]
+        and all(map(_judges_header_alone, own))
     )
 
 
-def _first_to_judge(classes: Sequence[Any]) -> Any:
-    for authenticator in classes:
-        # With no cookie it passes, unless some middleware signs people in by other means.
-        if authenticator is SessionAuthentication and _has_only_stock_middleware():
-            continue
-        method = authenticator.authenticate
-        return authenticator if (method.__module__, method.__qualname__) in _HEADER_ONLY else None
-    return None
+def _without_sessions(classes: Iterable[Any]) -> list[Any]:
+    # With no cookie, it passes.
+    return [each for each in classes if each is not SessionAuthentication]
 
 
-def _has_only_stock_middleware() -> bool:
-    return all(
-        path.startswith("django.") and "RemoteUser" not in path for path in settings.MIDDLEWARE
+def _judges_header_alone(authenticator: Any) -> bool:
+    # A subclass that only sets attributes, such as the keyword, is as good as its base.
+    base = next(filter(_has_methods, getattr(authenticator, "__mro__", ())), object)
+    if base is BasicAuthentication and not _passwords_are_plain():
+        return False
+    return f"{base.__module__}.{base.__qualname__}" in _AUTHENTICATORS
+
+
+def _has_methods(cls: type) -> bool:
+    return any(
+        inspect.isroutine(member)
+        for name, member in vars(cls).items()
+        if not name.startswith("__annotate")
     )
+
+
+def _passwords_are_plain() -> bool:
+    # Another backend may look at the request, and a lockout would count one wrong guess twice.
+    backends = list(settings.AUTHENTICATION_BACKENDS)
+    return (
+        backends == ["django.contrib.auth.backends.ModelBackend"]
+        and not user_login_failed.has_listeners()
+    )
+
+
+def _is_decorated(callback: Any) -> bool:
+    """Whether there is more round the view than DRF's own csrf_exempt."""
+    # functools.wraps copies a function's name, but not its code's.
+    outer, inner = (
+        getattr(getattr(function, "__code__", None), "co_qualname", None)
+        for function in (callback, getattr(callback, "__wrapped__", None))
+    )
+    return outer != "csrf_exempt.<locals>._view_wrapper" or inner not in _PLAIN_VIEWS
 
 
 def _is_stock(route: Route, hook: str) -> bool:
