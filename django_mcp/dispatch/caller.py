@@ -3,13 +3,14 @@
 import re
 import secrets
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import sha256
 from typing import Any, Self
 from urllib.parse import unquote, urlsplit
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest
 from django.http.request import HttpHeaders
 from rest_framework.authentication import SessionAuthentication
@@ -28,10 +29,10 @@ _PROCESS_SECRET = secrets.token_hex(16)
 class Caller:
     """The origin of a call. Make one with ``from_request`` or ``local``."""
 
-    environ: Mapping[str, str]
+    environ: Mapping[str, str] = field(repr=False)
     #: None where only the views will find out who it is.
     user: Any = None
-    auth: Any = None
+    auth: Any = field(default=None, repr=False)
     #: Whether views take ``user`` on trust, and skip their authenticators.
     forced: bool = False
     urlconf: Any = None
@@ -73,7 +74,10 @@ class Caller:
     ) -> Self:
         """Call from this machine: with ``headers``, as a trusted ``user``, or anonymously."""
         environ = _environ_of(base_url or default_base_url())
-        environ.update(header_environ(headers or {}))
+        sent = header_environ(headers or {})
+        environ.update((key, sent[key]) for key in filter(_is_inherited, sent))
+        if base_url:
+            _check_host(environ)
         if user is not None:
             if not getattr(user, "is_active", True):
                 raise PermissionError(f"The user {user} is not active.")
@@ -94,8 +98,10 @@ def as_wsgi_text(text: str) -> str:
     return text.encode().decode("latin-1")
 
 
-def header_environ(headers: Mapping[str, str]) -> dict[str, str]:
-    return {HttpHeaders.to_wsgi_name(name): as_wsgi_text(value) for name, value in headers.items()}
+def header_environ(headers: Mapping[str, object]) -> dict[str, str]:
+    return {
+        HttpHeaders.to_wsgi_name(name): as_wsgi_text(str(value)) for name, value in headers.items()
+    }
 
 
 def default_base_url() -> str:
@@ -122,6 +128,16 @@ def _environ_of(base_url: str) -> dict[str, str]:
         "SCRIPT_NAME": as_wsgi_text(unquote(url.path).rstrip("/")),
         "REMOTE_ADDR": "127.0.0.1",
     }
+
+
+def _check_host(environ: dict[str, str]) -> None:
+    # Left to the middleware, it would be a bare 400 for every call.
+    request = HttpRequest()
+    request.META = environ
+    try:
+        request.get_host()
+    except DisallowedHost as error:
+        raise ValueError(f"The base URL is not one of this site's. {error}") from None
 
 
 def _stand_in_credentials(user: Any) -> str:

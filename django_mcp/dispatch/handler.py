@@ -1,5 +1,7 @@
 """The project's middleware chain and resolver, run for an inner request."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import Any
 
@@ -8,9 +10,11 @@ from django.core.signals import setting_changed
 from django.dispatch import receiver
 from django.http import HttpResponse, HttpResponseBase
 from django.urls import (
+    Resolver404,
     ResolverMatch,
     get_script_prefix,
     get_urlconf,
+    resolve,
     set_script_prefix,
     set_urlconf,
 )
@@ -64,17 +68,35 @@ def _reload_middleware(**kwargs: Any) -> None:
 
 
 def dispatch(request: InnerRequest, max_response_bytes: int) -> InnerResponse:
-    """Run a request, and leave the thread's language, time zone and URLs as they were."""
-    urlconf, prefix = get_urlconf(), get_script_prefix()
-    language, zone = translation.get_language(), timezone.get_current_timezone()
-    inner_prefix = request.META["SCRIPT_NAME"].removesuffix("/") + "/"
-    try:
-        if inner_prefix != prefix:
-            set_script_prefix(inner_prefix)
+    """Run a request and read its response."""
+    with _thread_state_kept(request.META["SCRIPT_NAME"].removesuffix("/") + "/"):
         answer = _shared_handler().get_response(request)
         response = read_response(request, answer, max_response_bytes)
+        if request.interruption is not None:
+            raise request.interruption
+        if request.resolver_match is None:
+            _check_unresolved(request)
+    return response
+
+
+def _check_unresolved(request: InnerRequest) -> None:
+    """Middleware answered first, and a cache among it would hand out any view's response."""
+    with suppress(Resolver404):
+        if not request.plan.accepts(resolve(request.path_info, getattr(request, "urlconf", None))):
+            raise WrongView
+
+
+@contextmanager
+def _thread_state_kept(inner_prefix: str) -> Iterator[None]:
+    """Set the script prefix, then leave the language, time zone and URLs as they were."""
+    urlconf, prefix = get_urlconf(), get_script_prefix()
+    language, zone = translation.get_language(), timezone.get_current_timezone()
+    # Writing these costs several times more than reading them.
+    if inner_prefix != prefix:
+        set_script_prefix(inner_prefix)
+    try:
+        yield
     finally:
-        # Writing these costs several times more than reading them.
         if get_urlconf() != urlconf:
             set_urlconf(urlconf)
         if get_script_prefix() != prefix:
@@ -82,7 +104,5 @@ def dispatch(request: InnerRequest, max_response_bytes: int) -> InnerResponse:
         if translation.get_language() != language:
             translation.activate(language) if language else translation.deactivate_all()
         if timezone.get_current_timezone() is not zone:
-            timezone.activate(zone)
-    if request.interruption is not None:
-        raise request.interruption
-    return response
+            is_default = zone is timezone.get_default_timezone()
+            timezone.deactivate() if is_default else timezone.activate(zone)

@@ -45,6 +45,8 @@ class Refused(Interrupted):
 
 class InnerRequest(WSGIRequest):
     interruption: Interrupted | None = None
+    #: Whom DRF's authenticators found, once they have run. A view may change ``user`` later.
+    vouched_user: Any = None
 
     def __init__(self, plan: Plan, caller: Caller, attributes: Mapping[str, Any]) -> None:
         environ: dict[str, Any] = {
@@ -64,6 +66,16 @@ class InnerRequest(WSGIRequest):
             self._force_auth_user = self._cached_user = self._acached_user = caller.user
             self._force_auth_token = caller.auth
 
+    @property
+    def auth(self) -> Any:
+        return self._auth
+
+    @auth.setter
+    def auth(self, value: Any) -> None:
+        # DRF sets the user and then this, whatever kind of response the view goes on to make.
+        self._auth = value
+        self.vouched_user = getattr(self, "user", None)
+
     def duplicate(self) -> "InnerRequest":
         """Return a copy that can be authenticated and parsed without using this one up."""
         twin = copy.copy(self)
@@ -76,8 +88,10 @@ def read_body(request: HttpRequest, limit: int) -> bytes | None:
     declared = request.META.get("CONTENT_LENGTH") or ""
     if declared.isdecimal() and float(declared) > limit:
         return None
-    body: bytes | None = getattr(request, "_body", None)
-    if body is None:
-        # Kept where Django keeps it, for middleware that reads request.body on the way out.
-        body = request._body = request.read(limit + 1)
+    # Django takes a chunked body for an empty one, even where the WSGI server can read it.
+    chunked = not declared and request.META.get("wsgi.input_terminated")
+    stream = request.META["wsgi.input"] if chunked else request
+    # Kept where Django keeps it, for middleware that reads request.body before or after us.
+    body: bytes = getattr(request, "_body", b"") or stream.read(limit + 1)
+    request._body = body
     return body if len(body) <= limit else None

@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any
 
 from asgiref.sync import async_to_sync
+from django.core.handlers.exception import response_for_exception
 from django.http import HttpResponseBase
 
 from django_mcp.dispatch.request import InnerRequest
@@ -34,9 +35,8 @@ class InnerResponse:
 
     @property
     def authenticated(self) -> bool:
-        """Whether a DRF view made this response, after one of its authenticators succeeded."""
-        context = getattr(self.original, "renderer_context", None) or {}
-        return getattr(context.get("request"), "_authenticator", None) is not None
+        """Whether the request reached a DRF view, and one of its authenticators succeeded."""
+        return bool(getattr(self.request.vouched_user, "is_authenticated", False))
 
 
 class _LimitError(Exception):
@@ -74,6 +74,9 @@ def read_response(request: InnerRequest, response: Any, limit: int) -> InnerResp
         return InnerResponse(request, response, bytes(drain.body))
     except _LimitError as error:
         return InnerResponse(request, response, unread=str(error))
+    except Exception as error:
+        # The view's own generator failed: log and report it as Django does any view's failure.
+        return InnerResponse(request, response_for_exception(request, error))
     finally:
         # Not response.close(): its request_finished would close the outer request's connections.
         for close in response._resource_closers:
