@@ -11,6 +11,8 @@ LEGACY_RESOURCE_NOT_FOUND = -32002
 HEADER_MISMATCH = -32020
 MISSING_CAPABILITY = -32021
 UNSUPPORTED_VERSION = -32022
+# Outside the range that JSON-RPC reserves, as MCP asks of an application's own codes.
+REFUSED = -31000
 
 
 class ProtocolError(Exception):

@@ -1,5 +1,6 @@
 """Taking stdin and stdout away from the project, so that only messages use them."""
 
+import io
 import os
 import sys
 from functools import cache
@@ -16,6 +17,9 @@ def claim_standard_streams() -> tuple[BinaryIO, BinaryIO]:
     os.dup2(2, 1)
     # Only now, so that what was printed during start-up and is still buffered is diverted too.
     sys.stdout.flush()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # As stderr is: clients start us with hardly any locale, which must not fail a print().
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     with open(os.devnull, "rb") as nothing:  # noqa: PTH123
         os.dup2(nothing.fileno(), 0)
     return reader, writer

@@ -14,10 +14,11 @@ from django.db import connections
 from django_mcp.dispatch.caller import Caller
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_REQUEST, ProtocolError
+from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_REQUEST, REFUSED, ProtocolError
 from django_mcp.protocol.messages import Message, is_id, read_message
 from django_mcp.server import Server
 from django_mcp.tools.exchange import Exchange
+from django_mcp.transports.lines import read_lines, salvage_id
 
 logger = logging.getLogger("django_mcp")
 
@@ -36,6 +37,7 @@ class StdioTransport:
         self.writer = writer
         self._write_lock = Lock()
         self._room = BoundedSemaphore(MOST_PENDING)
+        #: The event that cancels each request that has no reply yet.
         self._in_flight: dict[int | str | None, Event] = {}
         #: What a legacy handshake settled. Modern requests may still come on the same pipe.
         self._handshake: JSONObject = {}
@@ -48,70 +50,72 @@ class StdioTransport:
                     self._notice(message)
                     continue
                 self._room.acquire()
-                cancellation = self._in_flight[message.id] = Event()
-                # What the handshake settles must be known before the next line is read.
+                self._in_flight[message.id] = Event()
+                # The next line depends on the handshake, and a ping must not wait for a worker.
                 if message.method in ("initialize", "ping"):
-                    self._answer(message, cancellation)
+                    self._answer(message)
                 else:
-                    workers.submit(self._answer, message, cancellation)
+                    workers.submit(self._answer, message)
 
     def _messages(self) -> Iterator[Message]:
-        limit = self.server.options.max_request_bytes
-        while line := self.reader.readline(limit + 2):
+        for line in read_lines(self.reader, self.server.options.max_request_bytes):
+            if isinstance(line, ProtocolError):
+                self._send(line.reply())
+                continue
             try:
-                if len(line.rstrip(b"\r\n")) > limit:
-                    while line and not line.endswith(b"\n"):
-                        line = self.reader.readline(limit)
-                    raise ProtocolError(
-                        INVALID_REQUEST, f"A message may have {limit:,} bytes at most."
-                    )
-                if not line.isspace():
-                    yield self._in_era(read_message(line, self._handshake.get("revision")))
+                yield self._read(line)
             except ProtocolError as error:
-                self._write(error.reply())
+                self._send(error.reply(salvage_id(line) if error.request_id is None else None))
 
-    def _in_era(self, message: Message) -> Message:
-        if message.modern or not self._handshake:
-            return message
-        return msgspec.structs.replace(message, **self._handshake)
+    def _read(self, line: bytes) -> Message:
+        message = read_message(line, self._handshake.get("revision"))
+        if message.id in self._in_flight:
+            problem = "Invalid request: another request with this id has no reply yet."
+            raise ProtocolError(INVALID_REQUEST, problem, request_id=message.id)
+        return message if message.modern else msgspec.structs.replace(message, **self._handshake)
 
     def _notice(self, message: Message) -> None:
         request_id = message.params.get("requestId")
         if message.method == "notifications/cancelled" and is_id(request_id):
             self._in_flight.get(request_id, Event()).set()
 
-    def _answer(self, message: Message, cancellation: Event) -> None:
+    def _answer(self, message: Message) -> None:
+        cancellation = self._in_flight[message.id]
         try:
-            if not cancellation.is_set():
-                reply = self._run(message, cancellation)
-                if message.method == "initialize" and "result" in reply:
-                    revision = reply["result"]["protocolVersion"]
-                    client = message.params.get("clientInfo", {})
-                    self._handshake = {"revision": revision, "client": client}
-                if not cancellation.is_set():
-                    self._write(reply)
-        finally:
-            self._in_flight.pop(message.id, None)
-            self._room.release()
-
-    def _run(self, message: Message, cancellation: Event) -> JSONObject:
-        try:
-            with _request_cycle():
-                options = self.server.options
-                exchange = Exchange(message, self.identify(), options, self._write, cancellation)
-                return self.server.prepare(exchange).run()
-        except PermissionError as error:
-            return ProtocolError(INTERNAL_ERROR, str(error)).reply(message.id)
+            reply = b"" if cancellation.is_set() else codec.encode(self._run(message, cancellation))
         except BaseException:
             # Even a view's sys.exit() must not leave the client waiting.
             logger.exception("Failed to answer %r.", message.method[:80])
-            return ProtocolError(INTERNAL_ERROR, "Internal error.").reply(message.id)
+            error = ProtocolError(INTERNAL_ERROR, "Internal error. The server's log has the cause.")
+            reply = codec.encode(error.reply(message.id))
+        # Before the reply, after which the client may use the id again.
+        del self._in_flight[message.id]
+        self._room.release()
+        if not cancellation.is_set():
+            self._write(reply)
 
-    def _write(self, message: JSONObject) -> None:
-        line = codec.encode(message) + b"\n"
+    def _run(self, message: Message, cancellation: Event) -> JSONObject:
+        with _request_cycle():
+            try:
+                caller = self.identify()
+            except PermissionError as error:
+                return ProtocolError(REFUSED, str(error)).reply(message.id)
+            exchange = Exchange(message, caller, self.server.options, self._send, cancellation)
+            reply = self.server.prepare(exchange).run()
+        if message.method == "initialize" and "result" in reply:
+            self._handshake = {
+                "revision": reply["result"]["protocolVersion"],
+                "client": message.params.get("clientInfo", {}),
+            }
+        return reply
+
+    def _send(self, message: JSONObject) -> None:
+        self._write(codec.encode(message))
+
+    def _write(self, line: bytes) -> None:
         # A client that has gone closes our input too, which ends the loop.
         with self._write_lock, suppress(BrokenPipeError):
-            self.writer.write(line)
+            self.writer.write(line + b"\n")
             self.writer.flush()
 
 

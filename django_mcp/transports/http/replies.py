@@ -5,9 +5,6 @@ from django.http import HttpResponse
 from django_mcp.protocol import codec, errors
 from django_mcp.protocol.codec import JSONObject
 
-# Outside the range that JSON-RPC reserves, as MCP asks of an application's own codes.
-REFUSED = -31000
-
 _STATUSES = {errors.MISSING_CAPABILITY: 400, errors.UNSUPPORTED_VERSION: 400}
 # To a legacy client, 404 means that its session has expired.
 _MODERN_STATUSES = _STATUSES | {errors.METHOD_NOT_FOUND: 404}
@@ -19,11 +16,10 @@ def json_response(reply: JSONObject, status: int) -> HttpResponse:
 
 def reply_response(reply: JSONObject, *, modern: bool) -> HttpResponse:
     statuses = _MODERN_STATUSES if modern else _STATUSES
-    return json_response(
-        reply, statuses.get(reply["error"]["code"], 200) if "error" in reply else 200
-    )
+    status = statuses.get(reply["error"]["code"], 200) if "error" in reply else 200
+    return json_response(reply, status)
 
 
 def refusal(status: int, message: str) -> HttpResponse:
     """Turn a request away before its message is looked at."""
-    return json_response(errors.ProtocolError(REFUSED, message).reply(), status)
+    return json_response(errors.ProtocolError(errors.REFUSED, message).reply(), status)
