@@ -2,11 +2,18 @@
 
 from functools import cached_property
 
+from msgspec.json import Decoder
+
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.schema.portable import lenient
 from django_mcp.schema.records import Schema
+from django_mcp.tools.fragments import is_object, members_of
+from django_mcp.tools.reports import KEY, OWN_KEY
 from django_mcp.tools.validation import Validator
+
+# With the hook, a number too large for a float is still a number.
+_decode = Decoder(float_hook=float).decode
 
 
 class Output:
@@ -14,7 +21,9 @@ class Output:
         published = lenient(schema)
         if published.get("type") != "object":
             published = {"type": "object", "properties": {"result": published}}
-        self.schema: Schema = {"properties": {}, **published}
+        # Nothing is promised of a view's own member with the name of our report.
+        properties = {k: v for k, v in published.get("properties", {}).items() if k != KEY}
+        self.schema: Schema = published | {"properties": properties}
 
     @cached_property
     def _validators(self) -> dict[str, Validator]:
@@ -24,14 +33,20 @@ class Output:
         """Make sure that no client fails a call that succeeded, and lose nothing by it."""
         if result.get("isError"):
             return result
-        data = codec.plain(result.get("structuredContent", {}))
+        if "structuredContent" not in result:
+            # Some clients show a model the structured content in place of the text.
+            texts = [block["text"] for block in result["content"] if block["type"] == "text"]
+            data = {KEY: {"off_schema": {"text": "\n".join(texts)}}} if texts else {}
+            return result | {"structuredContent": data}
+        members = members_of(codec.encode(result["structuredContent"]))
         misfits = {
-            name: data.pop(name)
+            name: members.pop(name)
             for name, validator in self._validators.items()
-            if name in data and not validator.accepts(data[name])
+            if name in members and not validator.accepts(_decode(members[name]))
         }
-        if misfits:
-            data["_mcp"] = {**data.get("_mcp", {}), "off_schema": misfits}
-        elif "structuredContent" in result:
+        if not misfits:
             return result
-        return result | {"structuredContent": data}
+        report: JSONObject = {}
+        if (earlier := members.pop(KEY, None)) is not None:
+            report |= members_of(earlier) if is_object(earlier) else {OWN_KEY: earlier}
+        return result | {"structuredContent": {**members, KEY: report | {"off_schema": misfits}}}

@@ -6,15 +6,24 @@ import msgspec
 
 from django_mcp import blocks
 from django_mcp.dispatch.response import InnerResponse
+from django_mcp.exceptions import ArgumentError
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.responses import ContentResponse
+from django_mcp.tools.bounding import bound_answer, bound_blocks, bound_value
 from django_mcp.tools.content import binary_block, json_of, text_of
-from django_mcp.tools.failures import failure_of
+from django_mcp.tools.failures import encode_failure, failure_of
+from django_mcp.tools.paging import next_query
+from django_mcp.tools.reports import KEY
+from django_mcp.tools.sequels import Asked
+from django_mcp.tools.window import EVERYTHING
+
+# What an output schema can add to a result: a wrapper, and a place for what breaks the schema.
+_OUTPUT_ALLOWANCE = len(b'{"result":,"_mcp":{"off_schema":{}}}')
 
 
-def error_result(status: int, error: Any) -> JSONObject:
-    return _failed({"status": status, "error": error})
+def error_result(status: int, error: Any, cap: int | None = None) -> JSONObject:
+    return _failed({"status": status, "error": error}, cap)
 
 
 def json_result(body: bytes) -> JSONObject:
@@ -25,25 +34,45 @@ def json_result(body: bytes) -> JSONObject:
     return result
 
 
-def result_of(response: InnerResponse, *, writes: bool, wrap: bool) -> JSONObject:
-    """``wrap`` puts JSON that is not an object under "result", as an output schema needs."""
+def bounded_result(value: Any, cap: int | None) -> JSONObject:
+    """Give any JSON value within the cap. ``_mcp`` names what is left out, and has no ``next``."""
+    return json_result(bound_value(msgspec.json.format(codec.encode(value), indent=-1), cap))
+
+
+def result_of(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObject:
     if response.status >= 300:
-        return _failed(failure_of(response))
+        return _failed(failure_of(response), cap)
     if response.unread is not None:
-        return _unread(response, writes)
+        return _unread(response, asked.writes)
     if not response.body or response.status == 204:
         return {"content": []}
-    if isinstance(response.original, ContentResponse):
-        return {"content": codec.decode(response.body)["content"]}
+    try:
+        return _success(response, asked, cap)
+    except ArgumentError as error:
+        return error_result(400, str(error), cap)
+
+
+def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObject:
+    has_output = asked.operation.output is not None
+    if has_output and cap is not None:
+        cap -= _OUTPUT_ALLOWANCE
+    if isinstance(response.original, ContentResponse) and asked.window.pointer is None:
+        return {"content": bound_blocks(codec.decode(response.body)["content"], asked, cap)}
     if (body := json_of(response)) is not None:
-        return json_result(b'{"result":%b}' % body if wrap and body[:1] != b"{" else body)
-    text = text_of(response)
-    return {"content": [binary_block(response) if text is None else blocks.text(text)]}
+        body = bound_answer(body, response, asked, cap)
+        return json_result(b'{"result":%b}' % body if has_output and body[:1] != b"{" else body)
+    if (text := text_of(response)) is None:
+        return {"content": [binary_block(response)]}
+    fits = cap is None or len(text.encode()) <= cap
+    if fits and asked.window == EVERYTHING and next_query(response, None) is None:
+        return {"content": [blocks.text(text)]}
+    # Text that is not all there is goes as a JSON string, so that a report can go with it.
+    return json_result(bound_answer(codec.encode(text), response, asked, cap))
 
 
-def _failed(failure: JSONObject) -> JSONObject:
+def _failed(failure: JSONObject, cap: int | None) -> JSONObject:
     # No structured content: some clients check even an error's against the output schema.
-    return {"content": [blocks.text(codec.encode(failure).decode())], "isError": True}
+    return {"content": [blocks.text(encode_failure(failure, cap).decode())], "isError": True}
 
 
 def _unread(response: InnerResponse, writes: bool) -> JSONObject:
@@ -51,4 +80,4 @@ def _unread(response: InnerResponse, writes: bool) -> JSONObject:
         return error_result(413, f"The answer {response.unread}. Ask for less of it.")
     # Told of an error, a model would make the change again.
     note = f"The request succeeded, so do not repeat it. Its answer {response.unread}."
-    return json_result(codec.encode({"_mcp": {"status": response.status, "note": note}}))
+    return json_result(codec.encode({KEY: {"status": response.status, "note": note}}))

@@ -22,6 +22,7 @@ from django_mcp.tools.inquiry import Unanswered
 from django_mcp.tools.output import Output
 from django_mcp.tools.requests import Planner
 from django_mcp.tools.results import error_result, result_of
+from django_mcp.tools.sequels import Asked
 from django_mcp.tools.strangers import refuse_strangers
 
 logger = logging.getLogger("django_mcp")
@@ -101,7 +102,7 @@ class Tool:
         return None if self.operation.output is None else Output(self.operation.output)
 
     def _call(self, exchange: Exchange, arguments: dict[str, Any]) -> JSONObject:
-        progress = bool(self.mark.progress)
+        progress, cap = bool(self.mark.progress), exchange.options.max_result_bytes
         try:
             with Call(exchange, "tool", self.name, arguments, reports_progress=progress) as call:
                 bound = self.binder.bind(arguments)
@@ -111,14 +112,16 @@ class Tool:
                     confirm(call, f"{title} ({plan.method} {plan.path})")
                 response = call.send(plan)
         except ArgumentError as error:
-            return error_result(400, str(error))
+            return error_result(400, str(error), cap)
         except Unanswered as stop:
-            return error_result(stop.status, stop.reason)
+            return error_result(stop.status, stop.reason, cap)
         for extension in extensions.values():
             if (result := extension.result_of(exchange, response)) is not None:
                 break
         else:
-            result = result_of(response, writes=not self.read_only, wrap=self._output is not None)
+            layout, writes = self.binder.layout, not self.read_only
+            asked = Asked(arguments, bound.window, layout, self.operation, writes)
+            result = result_of(response, asked, cap)
         return self._output.conform(result) if self._output and "content" in result else result
 
     def _plan(self, exchange: Exchange, bound: Bound) -> Plan:

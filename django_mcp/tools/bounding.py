@@ -1,0 +1,96 @@
+"""Choosing the part of a view's answer that one result holds."""
+
+import sys
+
+from django_mcp import blocks
+from django_mcp.dispatch.response import InnerResponse
+from django_mcp.exceptions import quoted
+from django_mcp.protocol import codec
+from django_mcp.tools import paging
+from django_mcp.tools.cutting import Cutter
+from django_mcp.tools.envelopes import Page, page_of
+from django_mcp.tools.fragments import ROOT, below, is_array, resolve
+from django_mcp.tools.reports import KEY, Omitted, Reporter, attach
+from django_mcp.tools.selection import Selection
+from django_mcp.tools.sequels import NO_SEQUEL, Asked
+
+#: Holds what was read by pointer or by characters. No output schema promises anything of it.
+PART_KEY = "_part"
+
+
+def bound_value(body: bytes, cap: int | None) -> bytes:
+    """Fit compact JSON under the cap when no call could fetch the rest."""
+    if cap is None or len(body) <= cap:
+        return body
+    return _join(Cutter(cap, NO_SEQUEL), body, page_of(body))
+
+
+def bound_answer(body: bytes, response: InnerResponse, asked: Asked, cap: int | None) -> bytes:
+    """Return ``body`` itself if nothing about it must change. ArgumentError is for bad fields."""
+    window, limit = asked.window, cap or sys.maxsize
+    if (pointer := window.pointer) is not None and not asked.writes:
+        value = bytes(resolve(body, pointer))
+        cutter = Cutter(limit, asked.sequel(None), window.offset, pointer)
+        cut = cutter.cut(value, page_of(value) if is_array(value) else None)
+        return attach(cut.value, cut.report, PART_KEY)
+    page = None
+    if b"[" in body:
+        expected = asked.operation.is_list or paging.paginator_of(response) is not None
+        page = page_of(body, expected=expected)
+    next_query = None if asked.writes else paging.next_query(response, page)
+    remarks: list[str] = []
+    if window.fields:
+        body, page, remarks = _narrow(body, page, response, asked, cap)
+    if len(body) <= limit and next_query is None and not window.offset and not remarks:
+        return body
+    return _join(Cutter(limit, asked.sequel(next_query, *remarks), window.offset), body, page)
+
+
+def bound_blocks(content: list[blocks.Block], asked: Asked, cap: int | None) -> list[blocks.Block]:
+    """Keep whole blocks while their text fits, and end with a report if any is missing."""
+    texts = [block.get("resource", block).get("text", "") for block in content]
+    sizes = [len(text.encode()) for text in texts]
+    limit, start = cap or sys.maxsize, asked.window.offset
+    if sum(sizes) <= limit and not start:
+        return content
+    reporter = Reporter(asked.sequel(None), limit, "blocks", len(content))
+    kept: list[blocks.Block] = []
+    omitted: Omitted = {}
+    largest, used, stop = reporter.room({}), 0, start
+    for block, size in zip(content[start:], sizes[start:], strict=True):
+        fits, lacks = size <= largest, omitted
+        if not fits:
+            holder = ["resource"] if "resource" in block else []
+            lacks = omitted | {below(ROOT, "content", stop, *holder, "text"): size}
+        used += size if fits else 0
+        if used > reporter.room(lacks) and stop > start:
+            break
+        kept += [block] if fits else []
+        omitted, stop = lacks, stop + 1
+    report = codec.encode({KEY: reporter.report(start, stop, omitted)})
+    return [*kept, blocks.text(report.decode())]
+
+
+def _narrow(
+    body: bytes, page: Page | None, response: InnerResponse, asked: Asked, cap: int | None
+) -> tuple[bytes, Page | None, list[str]]:
+    selection = Selection(asked.window.fields)
+    narrowed = selection.narrow(body if page is None else page.rows)
+    remarks = []
+    if absent := selection.absent():
+        remarks = [f"No row here has {quoted(', '.join(absent))}."]
+        # Told of an error, a model would make the change again.
+        if asked.writes:
+            return body, page, remarks
+        # Rows may differ, and a name that earlier pages had must not end the walk through them.
+        if not paging.is_later_page(response):
+            raise selection.complaint(absent[0], cap)
+    if page is None:
+        return bytes(narrowed), None, remarks
+    page = page.with_rows(narrowed)
+    return page.encode(), page, remarks
+
+
+def _join(cutter: Cutter, body: bytes, page: Page | None) -> bytes:
+    cut = cutter.cut(body, page)
+    return attach(cut.value, cut.report, PART_KEY if cut.is_excerpt else None)

@@ -1,0 +1,143 @@
+"""Finding out whether there is a next page, and which query parameters ask for it."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import msgspec
+
+from django_mcp.dispatch.response import InnerResponse
+from django_mcp.tools.envelopes import Page
+from django_mcp.tools.fragments import is_object, items_of, members_of
+
+Query = dict[str, list[str]]
+
+#: The names of parameters that say where a page starts, as opposed to how long it is.
+POSITION = re.compile(
+    r"(?!.*(size|limit|per.?page))(p|.*(page|offset|cursor|after|start|marker|skip).*)",
+    re.IGNORECASE,
+)
+
+_LINK = re.compile(r"<([^<>]*)>([^<]*)")
+_REL_NEXT = re.compile(r';\s*rel\s*=\s*(?:"(?:[^"]*\s)?next[\s"]|next(?![^\s,;]))', re.IGNORECASE)
+_NEXT_KEY = re.compile(r"next_?(.*)", re.IGNORECASE)
+_HOLDERS = {"links", "_links", "meta", "pagination", "paging", "page_info", "pageInfo"}
+_LONGEST_FACT = 16_384
+
+
+def paginator_of(response: InnerResponse) -> Any:
+    """Return the paginator that a generic view used for this response, if it used one."""
+    context = getattr(response.original, "renderer_context", None) or {}
+    return getattr(context.get("view"), "_paginator", None)
+
+
+def sent_query(response: InnerResponse) -> Query:
+    return parse_qs(response.request.META.get("QUERY_STRING", ""))
+
+
+def is_later_page(response: InnerResponse) -> bool:
+    return any(
+        POSITION.fullmatch(name) and values != ["1" if "page" in name else "0"]
+        for name, values in sent_query(response).items()
+    )
+
+
+def next_query(response: InnerResponse, page: Page | None) -> Query | None:
+    """Return the parameters in which the next page differs, or None on the last page.
+
+    They are empty if the view points somewhere that these parameters cannot lead.
+    """
+    link = _paginator_link(response) or _header_link(response)
+    if link:
+        return _changes(link, response)
+    if page is None or not page.rows_at:
+        return None
+    facts = dict(_facts(page))
+    for key, value in facts.items():
+        if match := _NEXT_KEY.fullmatch(key):
+            return _follow(match[1], value, response)
+    return _count_on(facts, page, sent_query(response))
+
+
+def _paginator_link(response: InnerResponse) -> str | None:
+    # It knows even if the envelope does not say. One that paged nothing, or is not DRF's, raises.
+    if (paginator := paginator_of(response)) is not None:
+        with suppress(Exception):
+            link = paginator.get_next_link()
+            return link if isinstance(link, str) and "?" in link else None
+    return None
+
+
+def _header_link(response: InnerResponse) -> str | None:
+    links = _LINK.findall(response.original.get("Link", ""))
+    return next((url for url, attributes in links if _REL_NEXT.search(attributes)), None)
+
+
+def _facts(page: Page) -> Iterator[tuple[str, Any]]:
+    """Yield what an envelope says of itself, at its top or in a member such as "links"."""
+    for path, value in page.members.items():
+        held = members_of(value) if path[-1] in _HOLDERS and is_object(value) else {path[-1]: value}
+        for key, fact in held.items():
+            if path != page.rows_at and len(fact) <= _LONGEST_FACT:
+                with suppress(msgspec.DecodeError):
+                    yield key, msgspec.json.decode(fact)
+
+
+def _follow(name: str, value: Any, response: InnerResponse) -> Query | None:
+    """Read "next" or, say, "next_cursor": a link, a page number or a token."""
+    if isinstance(value, dict):
+        value = value.get("href")
+    if not value or type(value) not in (str, int):
+        return None
+    if isinstance(value, str) and ("?" in value or value.startswith(("/", "http:", "https:"))):
+        return _changes(value, response)
+    name = name[:1].lower() + name[1:] or ("page" if isinstance(value, int) else "cursor")
+    if not POSITION.fullmatch(name) and "token" not in name.lower():
+        return None
+    return None if sent_query(response).get(name) == [str(value)] else {name: [str(value)]}
+
+
+def _changes(link: str, response: InnerResponse) -> Query | None:
+    try:
+        url = urlsplit(link)
+    except ValueError:
+        return {}
+    # A proxy may have added a prefix, or taken one off.
+    theirs, ours = unquote(url.path).rstrip("/"), response.request.path.rstrip("/")
+    if not (ours.endswith(theirs) or theirs.endswith(ours)):
+        return {}
+    sent = sent_query(response)
+    changes = {name: new for name, new in parse_qs(url.query).items() if new != sent.get(name)}
+    return changes or None
+
+
+def _count_on(facts: dict[str, Any], page: Page, sent: Query) -> Query | None:
+    """Work out the next page of an envelope that only counts."""
+    numbers = {name: int(values[0]) for name, values in sent.items() if _is_number(values[0])}
+    numbers |= {
+        key.lower().replace("_", ""): value
+        for key, value in facts.items()
+        if isinstance(value, int)
+    }
+
+    def first(*names: str) -> int | None:
+        return next((numbers[name] for name in names if name in numbers), None)
+
+    count, total = len(items_of(page.rows)), first("total", "count", "totalcount")
+    number, pages = first("page", "currentpage"), first("pages", "totalpages", "numpages")
+    size, more = first("pagesize", "page_size", "perpage", "per_page"), first("hasmore", "hasnext")
+    if not count or more == 0:
+        return None
+    if (offset := first("offset")) is not None or ("limit" in numbers and number is None):
+        end = (offset or 0) + count
+        return {"offset": [str(end)]} if more or end < (total or 0) else None
+    number = 1 if number is None else number
+    if more or number < (pages or 0) or (size and number * size < (total or 0)):
+        return {"page": [str(number + 1)]}
+    return None
+
+
+def _is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 19
