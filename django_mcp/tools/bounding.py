@@ -37,7 +37,7 @@ def bound_answer(body: bytes, response: InnerResponse, asked: Asked, cap: int | 
     if b"[" in body:
         expected = asked.operation.is_list or paging.paginator_of(response) is not None
         page = page_of(body, expected=expected)
-    next_query = None if asked.writes else paging.next_query(response, page)
+    next_query = None if asked.writes else paging.next_query(response, page, asked.operation)
     remarks: list[str] = []
     if window.fields:
         body, page, remarks = _narrow(body, page, response, asked, cap)

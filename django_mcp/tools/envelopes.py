@@ -63,8 +63,10 @@ def page_of(body: Fragment, *, expected: bool = False) -> Page | None:
             if _IDENTIFIERS.isdisjoint(inner) and (key := _rows_key(inner, expected)) is not None:
                 paths: dict[Path, Raw] = {}
                 for name, value in members.items():
-                    opened = {(name, k): v for k, v in inner.items()} if name == outer else None
-                    paths |= opened or {(name,): value}
+                    if name == outer:
+                        paths.update(((name, held), item) for held, item in inner.items())
+                    else:
+                        paths[name,] = value
                 return Page(paths, (outer, key))
     return None
 
@@ -82,7 +84,7 @@ def _rows_key(members: dict[str, Raw], expected: bool) -> str | None:
     others = [name for name in members if name != key and name not in _OUTCOME]
     paging = [name for name in others if _PAGING.fullmatch(name)]
     if expected:
-        holds_objects = memoryview(members[key])[1:2] in (b"{", b"]")
+        holds_objects = memoryview(members[key])[1] in b"{]"
         is_page = usual or paging or holds_objects
     else:
         is_page = (paging and key == "results") or ((usual or paging) and paging == others)

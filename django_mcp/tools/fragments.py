@@ -10,16 +10,18 @@ Fragment = Raw | bytes
 #: The JSON Pointer of a whole answer. With the "#", no pointer looks like the name of a field.
 ROOT = "#"
 
+_BRACE, _BRACKET = b"{["
+
 members_of = Decoder(dict[str, Raw]).decode
 items_of = Decoder(list[Raw]).decode
 
 
 def is_object(value: Fragment) -> bool:
-    return memoryview(value)[:1] == b"{"
+    return memoryview(value)[0] == _BRACE
 
 
 def is_array(value: Fragment) -> bool:
-    return memoryview(value)[:1] == b"["
+    return memoryview(value)[0] == _BRACKET
 
 
 def is_pointer(name: str) -> bool:

@@ -7,12 +7,13 @@ from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import msgspec
+from msgspec import UNSET, UnsetType
 
 from django_mcp.dispatch.response import InnerResponse
+from django_mcp.schema.records import Operation
+from django_mcp.tools.counting import Query, count_on
 from django_mcp.tools.envelopes import Page
 from django_mcp.tools.fragments import is_object, items_of, members_of
-
-Query = dict[str, list[str]]
 
 #: The names of parameters that say where a page starts, as opposed to how long it is.
 POSITION = re.compile(
@@ -22,7 +23,7 @@ POSITION = re.compile(
 
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")
 _REL_NEXT = re.compile(r';\s*rel\s*=\s*(?:"(?:[^"]*\s)?next[\s"]|next(?![^\s,;]))', re.IGNORECASE)
-_NEXT_KEY = re.compile(r"next_?(.*)", re.IGNORECASE)
+_NEXT_KEY = re.compile(r"(?i)next_?(page|cursor|offset|token|page_?token)?_?(?:url|link|number)?")
 _HOLDERS = {"links", "_links", "meta", "pagination", "paging", "page_info", "pageInfo"}
 _LONGEST_FACT = 16_384
 
@@ -44,34 +45,39 @@ def is_later_page(response: InnerResponse) -> bool:
     )
 
 
-def next_query(response: InnerResponse, page: Page | None) -> Query | None:
+def next_query(response: InnerResponse, page: Page | None, operation: Operation) -> Query | None:
     """Return the parameters in which the next page differs, or None on the last page.
 
-    They are empty if the view points somewhere that these parameters cannot lead.
+    They are empty if the view points somewhere that no parameters can lead.
     """
-    link = _paginator_link(response) or _header_link(response)
-    if link:
-        return _changes(link, response)
+    link = _paginator_link(response)
+    if link is UNSET and "Link" in response.original:
+        link = _header_link(response) or UNSET
+    if link is not UNSET:
+        return None if link is None else _changes(link, response)
     if page is None or not page.rows_at:
         return None
     facts = dict(_facts(page))
-    for key, value in facts.items():
-        if match := _NEXT_KEY.fullmatch(key):
-            return _follow(match[1], value, response)
-    return _count_on(facts, page, sent_query(response))
+    named = [(match[1], fact) for key, fact in facts.items() if (match := _NEXT_KEY.fullmatch(key))]
+    if named:
+        queries = (_follow(name, fact, response) for name, fact in named)
+        return next((query for query in queries if query is not None), None)
+    taken = {parameter.name for parameter in operation.parameters if parameter.location == "query"}
+    return count_on(facts, len(items_of(page.rows)), sent_query(response), taken)
 
 
-def _paginator_link(response: InnerResponse) -> str | None:
+def _paginator_link(response: InnerResponse) -> str | UnsetType | None:
     # It knows even if the envelope does not say. One that paged nothing, or is not DRF's, raises.
     if (paginator := paginator_of(response)) is not None:
         with suppress(Exception):
-            link = paginator.get_next_link()
-            return link if isinstance(link, str) and "?" in link else None
-    return None
+            link: str | None = paginator.get_next_link()
+            if link is None or "?" in link:
+                return link
+    return UNSET
 
 
 def _header_link(response: InnerResponse) -> str | None:
-    links = _LINK.findall(response.original.get("Link", ""))
+    links = _LINK.findall(response.original["Link"])
     return next((url for url, attributes in links if _REL_NEXT.search(attributes)), None)
 
 
@@ -85,7 +91,7 @@ def _facts(page: Page) -> Iterator[tuple[str, Any]]:
                     yield key, msgspec.json.decode(fact)
 
 
-def _follow(name: str, value: Any, response: InnerResponse) -> Query | None:
+def _follow(name: str | None, value: Any, response: InnerResponse) -> Query | None:
     """Read "next" or, say, "next_cursor": a link, a page number or a token."""
     if isinstance(value, dict):
         value = value.get("href")
@@ -93,9 +99,7 @@ def _follow(name: str, value: Any, response: InnerResponse) -> Query | None:
         return None
     if isinstance(value, str) and ("?" in value or value.startswith(("/", "http:", "https:"))):
         return _changes(value, response)
-    name = name[:1].lower() + name[1:] or ("page" if isinstance(value, int) else "cursor")
-    if not POSITION.fullmatch(name) and "token" not in name.lower():
-        return None
+    name = name[0].lower() + name[1:] if name else "page" if isinstance(value, int) else "cursor"
     return None if sent_query(response).get(name) == [str(value)] else {name: [str(value)]}
 
 
@@ -111,33 +115,3 @@ def _changes(link: str, response: InnerResponse) -> Query | None:
     sent = sent_query(response)
     changes = {name: new for name, new in parse_qs(url.query).items() if new != sent.get(name)}
     return changes or None
-
-
-def _count_on(facts: dict[str, Any], page: Page, sent: Query) -> Query | None:
-    """Work out the next page of an envelope that only counts."""
-    numbers = {name: int(values[0]) for name, values in sent.items() if _is_number(values[0])}
-    numbers |= {
-        key.lower().replace("_", ""): value
-        for key, value in facts.items()
-        if isinstance(value, int)
-    }
-
-    def first(*names: str) -> int | None:
-        return next((numbers[name] for name in names if name in numbers), None)
-
-    count, total = len(items_of(page.rows)), first("total", "count", "totalcount")
-    number, pages = first("page", "currentpage"), first("pages", "totalpages", "numpages")
-    size, more = first("pagesize", "page_size", "perpage", "per_page"), first("hasmore", "hasnext")
-    if not count or more == 0:
-        return None
-    if (offset := first("offset")) is not None or ("limit" in numbers and number is None):
-        end = (offset or 0) + count
-        return {"offset": [str(end)]} if more or end < (total or 0) else None
-    number = 1 if number is None else number
-    if more or number < (pages or 0) or (size and number * size < (total or 0)):
-        return {"page": [str(number + 1)]}
-    return None
-
-
-def _is_number(text: str) -> bool:
-    return text.isdecimal() and len(text) < 19

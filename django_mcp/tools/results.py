@@ -64,7 +64,7 @@ def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObje
     if (text := text_of(response)) is None:
         return {"content": [binary_block(response)]}
     fits = cap is None or len(text.encode()) <= cap
-    if fits and asked.window == EVERYTHING and next_query(response, None) is None:
+    if fits and asked.window == EVERYTHING and next_query(response, None, asked.operation) is None:
         return {"content": [blocks.text(text)]}
     # Text that is not all there is goes as a JSON string, so that a report can go with it.
     return json_result(bound_answer(codec.encode(text), response, asked, cap))

@@ -44,7 +44,7 @@ class Selection:
             return ArgumentError(f"{problem} {holder} has no fields.")
         names = [prefix + name for name in names]
         room = min((cap or _MOST_BYTES_LISTED) // 2, _MOST_BYTES_LISTED)
-        listed = []
+        listed: list[str] = []
         for name in names:
             if (room := room - len(name.encode()) - 2) < 0:
                 listed.append(f"and {len(names) - len(listed)} more")

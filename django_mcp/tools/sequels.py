@@ -8,8 +8,9 @@ from django_mcp.protocol.codec import JSONObject
 from django_mcp.schema.records import Operation, Parameter
 from django_mcp.schema.simplify import types_of
 from django_mcp.tools.coercion import coerce
+from django_mcp.tools.counting import Query
 from django_mcp.tools.layout import Layout
-from django_mcp.tools.paging import POSITION, Query
+from django_mcp.tools.paging import POSITION
 from django_mcp.tools.window import WINDOW_ARGUMENTS, Window
 
 

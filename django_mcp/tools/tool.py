@@ -4,7 +4,6 @@ import logging
 from functools import cached_property, partial
 from typing import Any
 
-from django_mcp.dispatch.request import Plan
 from django_mcp.exceptions import ArgumentError
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.routes.marking import Marking
@@ -12,8 +11,7 @@ from django_mcp.routes.route import Route
 from django_mcp.schema.describer import Describer
 from django_mcp.schema.records import Documentation, Operation
 from django_mcp.tools import descriptions
-from django_mcp.tools.binder import Binder, Bound
-from django_mcp.tools.bodies import encode_body
+from django_mcp.tools.binder import Binder
 from django_mcp.tools.calls import Call
 from django_mcp.tools.confirmation import confirm
 from django_mcp.tools.exchange import Exchange, Job
@@ -23,7 +21,6 @@ from django_mcp.tools.output import Output
 from django_mcp.tools.requests import Planner
 from django_mcp.tools.results import error_result, result_of
 from django_mcp.tools.sequels import Asked
-from django_mcp.tools.strangers import refuse_strangers
 
 logger = logging.getLogger("django_mcp")
 
@@ -106,7 +103,7 @@ class Tool:
         try:
             with Call(exchange, "tool", self.name, arguments, reports_progress=progress) as call:
                 bound = self.binder.bind(arguments)
-                plan = self._plan(exchange, bound)
+                plan = self._planner.plan_call(exchange.caller, bound, self.operation.body)
                 if self.mark.confirm:
                     title = descriptions.plain_text(self.mark.title) or self.name
                     confirm(call, f"{title} ({plan.method} {plan.path})")
@@ -123,12 +120,3 @@ class Tool:
             asked = Asked(arguments, bound.window, layout, self.operation, writes)
             result = result_of(response, asked, cap)
         return self._output.conform(result) if self._output and "content" in result else result
-
-    def _plan(self, exchange: Exchange, bound: Bound) -> Plan:
-        plan = self._planner.plan(exchange.caller, bound.path, bound.query, bound.headers)
-        if (body := self.operation.body) is not None:
-            headers, plan.body = encode_body(bound.body, body, self.route.method)
-            plan.headers.update(headers)
-            if bound.strangers:
-                plan.gate = partial(refuse_strangers, self.route, body, bound.strangers)
-        return plan
