@@ -10,21 +10,27 @@ from weakref import WeakKeyDictionary
 from django.core.signals import setting_changed
 from django.urls import URLResolver, get_resolver
 
+from django_mcp.bus import open_bus
 from django_mcp.catalog.catalog import Catalog
 from django_mcp.conf import Options, load_options
 from django_mcp.dispatch.caller import Caller
 from django_mcp.exceptions import ConfigurationError
-from django_mcp.methods import Methods
+from django_mcp.methods.table import Methods
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.protocol.errors import INTERNAL_ERROR, ProtocolError
+from django_mcp.protocol.errors import INTERNAL_ERROR, MISSING_CAPABILITY, ProtocolError
 from django_mcp.protocol.messages import SERVER_KEY, Message, read_message
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.tools.inquiry import InputRequired
+from django_mcp.tools.results import error_result
 
 logger = logging.getLogger("django_mcp")
 
 Send = Callable[[JSONObject], None]
+Elicit = Callable[[JSONObject], JSONObject]
+
+#: A view that asks more often than this in one call is taken to be in a loop.
+MOST_ROUNDS = 10
 
 
 class Server:
@@ -39,6 +45,8 @@ class Server:
 
     def __init__(self, **options: Any) -> None:
         self._overrides = options
+        # Opened now, so that notify finds it in a process that has served no listener.
+        self._bus = open_bus(options["bus"]) if options.get("bus") else None
         self._lock = RLock()
         self._forget()
         setting_changed.connect(self._forget)
@@ -73,13 +81,14 @@ class Server:
             return error.reply()
         if request.id is None:
             return None
-        exchange = Exchange(request, caller or Caller.local(), self.options, send, cancel)
+        caller = caller or Caller.local()
+        exchange = Exchange(request, caller, self.options, send, cancel, can_listen=False)
         reply: JSONObject = codec.plain(self.prepare(exchange).run())
         return reply
 
     def list_tools(self, caller: Caller | None = None) -> list[JSONObject]:
         """Return what tools/list would show this caller."""
-        tools: list[JSONObject] = self._ask("tools/list", {}, caller)["tools"]
+        tools: list[JSONObject] = self._run(Message(id=0, method="tools/list"), caller)["tools"]
         return tools
 
     def call_tool(
@@ -90,9 +99,30 @@ class Server:
         *,
         send: Send | None = None,
         cancel: Event | None = None,
+        elicit: Elicit | None = None,
     ) -> JSONObject:
-        """Return a tool's result. An unknown name raises ProtocolError."""
-        return self._ask("tools/call", {"name": name, "arguments": arguments}, caller, send, cancel)
+        """Return a tool's result. An unknown name raises ProtocolError.
+
+        ``elicit`` takes the params of an elicitation/create request and returns the person's
+        answer. Without it, a call that has to ask is stopped, and its result is an error.
+        """
+        call = codec.plain({"name": name, "arguments": arguments})
+        meta = {"progressToken": 0} if send else {}
+        able: JSONObject = {"elicitation": {}} if elicit else {}
+        retry: JSONObject = {}
+        for _ in range(MOST_ROUNDS):
+            message = Message(
+                id=0, method="tools/call", params=call | retry, meta=meta, capabilities=able
+            )
+            try:
+                return self._run(message, caller, send, cancel)
+            except InputRequired as question:
+                retry = _answer(question.result, elicit)
+            except ProtocolError as error:
+                if error.code != MISSING_CAPABILITY:
+                    raise
+                return error_result(403, f"{error.message} The call was stopped.")
+        return error_result(403, f"The call was stopped after {MOST_ROUNDS} rounds of questions.")
 
     def manifest(self) -> JSONObject:
         """Return ``{"tools": [...]}``: every tool, whoever asks and however many there are."""
@@ -110,16 +140,13 @@ class Server:
         run = partial(_reply, job.run, exchange.message, methods.server_info)
         return Job(run, job.route, job.writes, job.streams)
 
-    def _ask(
+    def _run(
         self,
-        method: str,
-        params: JSONObject,
+        message: Message,
         caller: Caller | None,
         send: Send | None = None,
         cancel: Event | None = None,
     ) -> JSONObject:
-        meta = {"progressToken": 0} if send else {}
-        message = Message(id=0, method=method, params=codec.plain(params), meta=meta)
         exchange = Exchange(message, caller or Caller.local(), self.options, send, cancel)
         job = self._methods_for(exchange.caller.urlconf).prepare(exchange)
         result: JSONObject = codec.plain(job.run())
@@ -152,6 +179,12 @@ class Server:
     def _forget(self, **kwargs: Any) -> None:
         self._options = None
         self._methods = WeakKeyDictionary()
+
+
+def _answer(question: JSONObject, elicit: Elicit | None) -> JSONObject:
+    requests = codec.plain(question["inputRequests"])
+    answers = {key: elicit(request["params"]) for key, request in requests.items() if elicit}
+    return {"requestState": question["requestState"], "inputResponses": answers}
 
 
 def _reply(run: Callable[[], JSONObject], message: Message, server_info: JSONObject) -> JSONObject:

@@ -23,11 +23,16 @@ class URITemplate:
             raise ValueError(f"{text!r} may hold only {{name}}, {{+name}} and a final {{?a,b}}")
         if len(set(self.variables)) < len(self.variables):
             raise ValueError(f"{text!r} repeats a variable")
-        groups = ["([^?#]+)" if operator else "([^/?#&]+)" for operator in operators]
-        groups.append(r"(?:\?([^#]*))?" if query else "()")
-        self._regex = re.compile(
-            "".join(re.escape(text) + group for text, group in zip(literals, groups, strict=True))
-        )
+        pattern = re.escape(literals[0])
+        for index, (operator, after) in enumerate(zip(operators, literals[1:], strict=True)):
+            if operator:
+                pattern += f"([^?#]+){re.escape(after)}"
+            elif 0 < index < len(operators) - 1:
+                # Atomic, or a long URI could have "{y}-{m}-{d}" try every way of splitting it.
+                pattern += f"(?>([^/?#&]+?){re.escape(after)})"
+            else:
+                pattern += f"([^/?#&]+){re.escape(after)}"
+        self._regex = re.compile(pattern + (r"(?:\?([^#]*))?" if query else "()"))
 
     def match(self, uri: str) -> dict[str, str] | None:
         """Return the variables that expand to ``uri``, or None if none do."""

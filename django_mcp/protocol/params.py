@@ -25,6 +25,17 @@ class Addressed(msgspec.Struct):
     uri: str
 
 
+class Filter(msgspec.Struct, rename="camel"):
+    tools_list_changed: bool | None = None
+    prompts_list_changed: bool | None = None
+    resources_list_changed: bool | None = None
+    resource_subscriptions: list[str] | None = None
+
+
+class Listen(msgspec.Struct):
+    notifications: Filter
+
+
 class Retry(msgspec.Struct, rename="camel"):
     """What a client adds to a request that was answered with input_required."""
 

@@ -48,7 +48,8 @@ def _field_schema(field: Any) -> Schema:
         schema["description"] = str(field.help_text)
     if field.default not in (empty, None) and not callable(field.default):
         if schema["type"] == "array":
-            schema["default"] = [str(choice) for choice in field.default]
+            # Sorted, as every process must put the very same question.
+            schema["default"] = sorted(str(choice) for choice in field.default)
         elif schema["type"] == "string":
             schema["default"] = str(field.to_representation(field.default))
         else:

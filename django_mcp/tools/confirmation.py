@@ -15,14 +15,19 @@ class ConfirmationSerializer(serializers.Serializer[Any]):
 
 def confirm(call: Call, heading: str) -> None:
     """Return only if the person has agreed to this very call."""
-    message = f"Allow this call?\n\n{heading}"
+    message = f"Allow this call?\n\n{_visible(heading)}"
     if call.arguments:
         shown = json.dumps(
             _without_files(call.arguments), indent=2, ensure_ascii=False, sort_keys=True
         )
-        message += f"\n\n{shown}"
+        message += "\n\n" + "\n".join(map(_visible, shown.split("\n")))
     if not call.elicit(message, ConfirmationSerializer, key="confirm")["confirm"]:
         raise Unanswered.declined()
+
+
+def _visible(text: str) -> str:
+    """Spell out the characters with which a model could hide or reorder what the person reads."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 
 def _without_files(value: Any) -> Any:

@@ -10,6 +10,7 @@ from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.messages import Message
 from django_mcp.routes.route import Route
+from django_mcp.tools.channel import Channel
 
 
 @dataclass(slots=True)
@@ -22,6 +23,10 @@ class Exchange:
     cancellation: Event | None = None
     #: The answer to the inner request, once there is one.
     response: InnerResponse | None = None
+    #: Set from the start where the connection outlasts its requests, as on stdio.
+    channel: Channel | None = None
+    #: Whether the transport can keep a subscriptions/listen request open.
+    can_listen: bool = True
 
     @property
     def cancelled(self) -> bool:

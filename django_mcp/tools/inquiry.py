@@ -7,7 +7,9 @@ from typing import Any
 
 import msgspec
 from django.core import signing
-from django.core.cache import cache
+from django.core.cache import BaseCache, caches
+from django.core.cache.backends.dummy import DummyCache
+from django.core.cache.backends.locmem import LocMemCache
 
 from django_mcp.dispatch.request import Interrupted, Refused
 from django_mcp.protocol import params
@@ -73,7 +75,7 @@ class Inquiry:
             raise _rejected("has expired") from None
         except signing.BadSignature:
             raise _rejected("was not issued for this caller and these arguments") from None
-        if not cache.add(f"django_mcp.inquiry.{state['nonce']}", 1, STATE_SECONDS + 60):
+        if not _ledger().add(f"django_mcp.inquiry.{state['nonce']}", 1, STATE_SECONDS + 60):
             raise _rejected("has been used already")
         given = retry.input_responses or {}
         self._answers = {key: tuple(entry) for key, entry in state["answers"].items()}
@@ -140,6 +142,13 @@ class Inquiry:
             return self._message.read(params.Retry)
         except ProtocolError as error:
             raise Refused(error) from None
+
+
+def _ledger() -> BaseCache:
+    """Return the cache that records which states have been used."""
+    cache = caches["default"]
+    # That one would take every state for a new one.
+    return LocMemCache(__name__, {}) if isinstance(cache, DummyCache) else cache
 
 
 def _form_request(message: str, serializer: Any) -> JSONObject:

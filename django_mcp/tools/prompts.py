@@ -19,46 +19,36 @@ from django_mcp.schema.records import Parameter
 from django_mcp.tools.binder import Binder
 from django_mcp.tools.calls import Call
 from django_mcp.tools.content import json_of, text_of
-from django_mcp.tools.descriptions import plain_text
 from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.reading import refusals_as_errors, require_success
+from django_mcp.tools.reading import Readable, refusals_as_errors, require_success
 from django_mcp.tools.requests import Planner
 
 logger = logging.getLogger("django_mcp")
 
 
-class Prompt:
+class Prompt(Readable):
+    kind = "prompt"
+    mark: PromptMark
+
     def __init__(self, name: str, route: Route, mark: PromptMark, describer: Describer) -> None:
-        self.name = name
-        self.route = route
+        super().__init__(name, route, describer, Planner(route))
         self.mark = mark
-        self.planner = Planner(route)
-        self._describer = describer
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         members = self._binder.layout.root.members
         return {key: member for key, member in members.items() if isinstance(member, Parameter)}
 
-    @cached_property
-    def definition(self) -> JSONObject:
-        documentation = self._describer.documentation(self.route)
-        described = "\n\n".join(filter(None, (documentation.summary, documentation.description)))
-        definition: JSONObject = {"name": self.name}
-        if self.mark.title:
-            definition["title"] = plain_text(self.mark.title)
-        definition["description"] = (
-            plain_text(self.mark.description) or described or str(self.route)
-        )
-        definition["arguments"] = [
+    def prepare(self, exchange: Exchange, arguments: dict[str, Any]) -> Job:
+        return Job(partial(self._get, exchange, arguments), self.route)
+
+    def _own_fields(self) -> JSONObject:
+        arguments = [
             {"name": key, "required": parameter.required}
             | ({"description": text} if (text := parameter.schema.get("description")) else {})
             for key, parameter in self.parameters.items()
         ]
-        return definition
-
-    def prepare(self, exchange: Exchange, arguments: dict[str, Any]) -> Job:
-        return Job(partial(self._get, exchange, arguments), self.route)
+        return {"arguments": arguments}
 
     @cached_property
     def _binder(self) -> Binder:
@@ -74,7 +64,8 @@ class Prompt:
 
     def _get(self, exchange: Exchange, arguments: dict[str, Any]) -> JSONObject:
         with refusals_as_errors(), Call(exchange, "prompt", self.name, arguments) as call:
-            bound = self._binder.bind(arguments)
+            # A client's form sends the fields that the person left blank too.
+            bound = self._binder.bind({k: v for k, v in arguments.items() if v not in ("", None)})
             response = call.send(self.planner.plan(exchange.caller, bound.path, bound.query))
         require_success(response)
         try:
@@ -82,7 +73,7 @@ class Prompt:
         except ValueError:
             logger.exception("%s did not return a prompt.", self.route.view_name)
             raise ProtocolError(INTERNAL_ERROR, "Internal error.") from None
-        return {"description": self.definition["description"], **result}
+        return {"description": self.description, **result}
 
 
 def _read_prompt(response: InnerResponse, revision: str) -> JSONObject:

@@ -2,7 +2,9 @@
 
 from functools import cached_property, partial
 
-from django_mcp import blocks
+from rest_framework.renderers import BrowsableAPIRenderer
+
+from django_mcp.dispatch.response import InnerResponse
 from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.marks import ResourceMark, RouteMark
 from django_mcp.protocol.codec import JSONObject
@@ -11,11 +13,11 @@ from django_mcp.routes.route import Route
 from django_mcp.schema.describer import Describer
 from django_mcp.schema.records import Parameter
 from django_mcp.tools.calls import Call
-from django_mcp.tools.content import text_of
-from django_mcp.tools.descriptions import plain_text
 from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.reading import refusals_as_errors, require_success
+from django_mcp.tools.inquiry import InputRequired
+from django_mcp.tools.reading import Readable, refusals_as_errors, require_success
 from django_mcp.tools.requests import Planner
+from django_mcp.tools.resource_contents import bare_type, contents_of
 from django_mcp.uri_templates import LONGEST_URI, URITemplate
 
 
@@ -29,34 +31,17 @@ def groups_by_variable(route: Route) -> dict[str, str]:
     return {name: group for group, alias in route.parameters.items() for name in (group, alias)}
 
 
-class Resource:
+class Resource(Readable):
+    kind = "resource"
+    mark: ResourceMark
+
     def __init__(self, name: str, route: Route, mark: ResourceMark, describer: Describer) -> None:
-        self.name = name
-        self.route = route
+        super().__init__(name, route, describer, Planner(route, _type_to_ask_for(route, mark)))
         self.mark = mark
         self.template = URITemplate(mark.uri)
-        self.planner = Planner(route, mark.mime_type)
-        self._describer = describer
-
-    @cached_property
-    def definition(self) -> JSONObject:
-        mark = self.mark
-        documentation = self._describer.documentation(self.route)
-        described = "\n\n".join(filter(None, (documentation.summary, documentation.description)))
-        annotations = {"audience": mark.audience, "priority": mark.priority}
-        fields = {
-            "uriTemplate" if self.template.variables else "uri": mark.uri,
-            "name": self.name,
-            "title": plain_text(mark.title),
-            "description": plain_text(mark.description) or described or str(self.route),
-            "mimeType": mark.mime_type,
-            "annotations": {key: value for key, value in annotations.items() if value is not None},
-        }
-        return {key: value for key, value in fields.items() if value}
 
     @cached_property
     def parameters(self) -> dict[str, Parameter | None]:
-        """What the schema knows of each variable. Only completion needs it."""
         groups = groups_by_variable(self.route)
         known = {p.name: p for p in self._describer.operation(self.route, RouteMark()).parameters}
         return {name: known.get(groups.get(name, name)) for name in self.template.variables}
@@ -64,7 +49,26 @@ class Resource:
     def prepare(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> Job:
         return Job(partial(self._read, exchange, uri, variables), self.route)
 
+    def check(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> None:
+        """Raise unless the caller can read it, and can without being asked anything."""
+        try:
+            self._fetch(exchange, uri, variables)
+        except InputRequired:
+            raise ProtocolError(INVALID_PARAMS, "This resource needs an answer first.") from None
+
+    def _own_fields(self) -> JSONObject:
+        annotations = {"audience": self.mark.audience, "priority": self.mark.priority}
+        return {
+            "uriTemplate" if self.template.variables else "uri": self.mark.uri,
+            "mimeType": self.mark.mime_type,
+            "annotations": {key: value for key, value in annotations.items() if value is not None},
+        }
+
     def _read(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> JSONObject:
+        response = self._fetch(exchange, uri, variables)
+        return {"contents": contents_of(response, uri, self.mark.mime_type)}
+
+    def _fetch(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> InnerResponse:
         groups = groups_by_variable(self.route)
         path = {groups[name]: value for name, value in variables.items() if name in groups}
         query = [(name, value) for name, value in variables.items() if name not in groups]
@@ -77,7 +81,12 @@ class Resource:
         if response.status in (404, 410):
             raise resource_not_found(exchange, uri)
         require_success(response, uri)
-        text = text_of(response)
-        media_type = self.mark.mime_type or response.media_type or "application/octet-stream"
-        embedded = blocks.resource(uri, response.body if text is None else text, media_type)
-        return {"contents": [embedded["resource"]]}
+        return response
+
+
+def _type_to_ask_for(route: Route, mark: ResourceMark) -> str | None:
+    wanted = bare_type(mark.mime_type or "")
+    renderers = route.setting("renderer_classes")
+    chosen = next((kind for kind in renderers if getattr(kind, "media_type", "") == wanted), None)
+    # A resource in HTML is the view's own, never the browsable API's page about it.
+    return None if chosen is None or issubclass(chosen, BrowsableAPIRenderer) else wanted

@@ -1,82 +1,111 @@
-"""Replies that stream: the job runs in a worker thread while its notifications are sent on."""
+"""Replies that stream: a call's progress before its result, and a listener's notifications."""
 
-from collections.abc import AsyncIterator, Iterator
+import logging
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from threading import BoundedSemaphore, Event
+from weakref import finalize
 
 from django.core.handlers.asgi import ASGIRequest
 from django.db import connections
 from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 
+from django_mcp.dispatch.idling import release_connections, release_thread
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
+from django_mcp.protocol.errors import INTERNAL_ERROR, METHOD_NOT_FOUND, ProtocolError
+from django_mcp.tools.channel import Channel
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.transports.http.outbox import Outbox
 from django_mcp.transports.http.replies import reply_response
 
+logger = logging.getLogger("django_mcp")
+
 WORKERS = 32
 #: Under WSGI only a write finds out that the client has gone.
-KEEP_ALIVE_SECONDS = 1.0
-#: The status is fixed once a stream starts, so a prompt error gets this long to have its own.
+WSGI_KEEP_ALIVE_SECONDS = 1.0
+ASGI_KEEP_ALIVE_SECONDS = 15.0
+#: The status is fixed once a stream starts, so a prompt refusal gets this long to have its own.
 GRACE_SECONDS = 0.25
 
 _workers = ThreadPoolExecutor(WORKERS, thread_name_prefix="mcp")
 _idle = BoundedSemaphore(WORKERS)
 
 
+def can_listen(request: HttpRequest) -> bool:
+    """Whether this process could go on serving while a listener's stream is open."""
+    environ = request.META
+    if environ.get("wsgi.multithread", True):
+        return True
+    # The test client says that it has one thread, but reads a stream only as far as it is told.
+    return type(environ.get("wsgi.input")).__module__ == "django.test.client"
+
+
 def stream_response(request: HttpRequest, exchange: Exchange, job: Job) -> HttpResponseBase:
+    if exchange.message.method == "subscriptions/listen":
+        return _listen(request, exchange, job)
     modern = exchange.message.modern
-    if not _idle.acquire(blocking=False):
+    if not request.accepts("text/event-stream") or not _idle.acquire(blocking=False):
         # Progress is optional, and the answer is not.
         return reply_response(job.run(), modern=modern)
-    outbox = Outbox()
-    exchange.send, exchange.cancellation = outbox.put, Event()
-    _workers.submit(copy_context().run, _work, job, outbox)
+    outbox, cancellation = Outbox(), Event()
+    exchange.send, exchange.cancellation = outbox.put, cancellation
+    _workers.submit(copy_context().run, _work, job, exchange, outbox)
     first = outbox.take(GRACE_SECONDS)
-    if first and "error" in first[0]:
+    if first and "id" in first[0]:
         return reply_response(first[0], modern=modern)
     # To a legacy client, a dropped connection is not a cancellation.
-    stream = _Stream(first, outbox, exchange.cancellation if modern else Event())
-    # Django would read the other kind of iterator to its end before sending any of it.
-    events = stream.for_asgi() if isinstance(request, ASGIRequest) else stream.for_wsgi()
-    # The encoding keeps GZipMiddleware, which would hold events back, away.
-    headers = {"X-Accel-Buffering": "no", "Content-Encoding": "identity"}
-    return StreamingHttpResponse(events, content_type="text/event-stream", headers=headers)
+    return _respond(request, first, outbox, cancellation.set if modern else lambda: None)
 
 
-def _work(job: Job, outbox: Outbox) -> None:
+def _work(job: Job, exchange: Exchange, outbox: Outbox) -> None:
     try:
         reply = job.run()
-    finally:
+    except BaseException:
+        # Even a view's sys.exit() must not leave the stream open for ever.
+        logger.exception("Failed to answer %r.", exchange.message.method)
+        reply = ProtocolError(INTERNAL_ERROR, "Internal error.").reply(exchange.message.id)
+    try:
         connections.close_all()
+    finally:
         _idle.release()
-    outbox.put(reply)
+        outbox.put(reply)
+
+
+def _listen(request: HttpRequest, exchange: Exchange, job: Job) -> HttpResponseBase:
+    if not can_listen(request):
+        error = ProtocolError(METHOD_NOT_FOUND, "This server has no thread to spare for listeners.")
+        return reply_response(error.reply(exchange.message.id), modern=True)
+    outbox = Outbox()
+    limit = None if isinstance(request, ASGIRequest) else exchange.options.max_wsgi_listeners
+    channel = exchange.channel = Channel(outbox.put, limit=limit)
+    reply = job.run()
+    if "error" in reply:
+        return reply_response(reply, modern=True)
+    channel.reply(reply)
+    return _respond(request, outbox.take(0), outbox, channel.close)
+
+
+def _respond(
+    request: HttpRequest, first: list[JSONObject], outbox: Outbox, on_close: Callable[[], None]
+) -> HttpResponseBase:
+    # Django would read the other kind of iterator to its end before sending any of it.
+    kind = _AsyncStream if isinstance(request, ASGIRequest) else _SyncStream
+    # The encoding keeps GZipMiddleware, which would hold events back, away.
+    headers = {"X-Accel-Buffering": "no", "Content-Encoding": "identity"}
+    stream = kind(first, outbox, on_close)
+    return StreamingHttpResponse(stream, content_type="text/event-stream", headers=headers)
 
 
 class _Stream:
-    def __init__(self, first: list[JSONObject], outbox: Outbox, closed: Event) -> None:
+    def __init__(
+        self, first: list[JSONObject], outbox: Outbox, on_close: Callable[[], None]
+    ) -> None:
         self.batch = first
         self.outbox = outbox
-        self.closed = closed
-
-    def for_wsgi(self) -> Iterator[bytes]:
-        try:
-            yield self._events()
-            while not self._is_complete():
-                self.batch = self.outbox.take(KEEP_ALIVE_SECONDS)
-                yield self._events()
-        finally:
-            self.closed.set()
-
-    async def for_asgi(self) -> AsyncIterator[bytes]:
-        try:
-            yield self._events()
-            while not self._is_complete():
-                self.batch = await self.outbox.atake(KEEP_ALIVE_SECONDS)
-                yield self._events()
-        finally:
-            self.closed.set()
+        # Django neither reads nor closes a response whose client has already gone.
+        self.close = finalize(self, on_close)
 
     def _events(self) -> bytes:
         events = (b"event: message\ndata: %b\n\n" % codec.encode(m) for m in self.batch)
@@ -84,3 +113,27 @@ class _Stream:
 
     def _is_complete(self) -> bool:
         return any("id" in message for message in self.batch)
+
+
+class _SyncStream(_Stream):
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            release_connections()
+            yield self._events()
+            while not self._is_complete():
+                self.batch = self.outbox.take(WSGI_KEEP_ALIVE_SECONDS)
+                yield self._events()
+        finally:
+            self.close()
+
+
+class _AsyncStream(_Stream):
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        try:
+            await release_thread()
+            yield self._events()
+            while not self._is_complete():
+                self.batch = await self.outbox.atake(ASGI_KEEP_ALIVE_SECONDS)
+                yield self._events()
+        finally:
+            self.close()

@@ -1,0 +1,80 @@
+"""A bus over Redis pub/sub. A process with listeners has one connection and one thread for all."""
+
+import logging
+from contextlib import suppress
+from threading import Event, Lock, Thread
+from time import sleep
+
+import msgspec
+
+from django_mcp.bus.base import Bus, Change, Receiver
+
+try:
+    from redis import Redis, RedisError
+    from redis.backoff import NoBackoff
+    from redis.retry import Retry
+except ImportError as error:
+    raise ImportError("a Redis bus needs: pip install 'django-mcp-routes[redis]'") from error
+
+logger = logging.getLogger("django_mcp")
+
+#: Publishing is part of a request, which a sick Redis must not hold up for long.
+TIMEOUT_SECONDS = 1.0
+RECONNECT_SECONDS = 0.5
+
+
+class RedisBus(Bus):
+    def __init__(self, url: str) -> None:
+        super().__init__()
+        self._redis = Redis.from_url(
+            url,
+            socket_timeout=TIMEOUT_SECONDS,
+            socket_connect_timeout=TIMEOUT_SECONDS,
+            health_check_interval=15,
+            retry=Retry(NoBackoff(), 1),
+        )
+        # Pub/sub ignores the database number, which is how projects share one Redis.
+        self._channel = f"django_mcp:{self._redis.get_connection_kwargs().get('db', 0)}"
+        self._lock = Lock()
+        self._reader: Thread | None = None
+        self._connected = Event()
+
+    def publish(self, change: Change) -> None:
+        self._redis.publish(self._channel, msgspec.json.encode(change))
+
+    def subscribe(self, receiver: Receiver) -> None:
+        with self._lock:
+            # Started on first need, since a thread would not survive a server's fork.
+            if self._reader is None:
+                self._reader = Thread(target=self._read, name="mcp-bus", daemon=True)
+                self._reader.start()
+        self._connected.wait(2 * TIMEOUT_SECONDS)
+        super().subscribe(receiver)
+
+    def _read(self) -> None:
+        lost = False
+        while True:
+            try:
+                self._follow()
+            except (RedisError, OSError) as error:
+                if self._connected.is_set() or not lost:
+                    logger.warning("The bus cannot reach Redis, and will keep trying: %s", error)
+                lost = True
+                self._connected.clear()
+                sleep(RECONNECT_SECONDS)
+
+    def _follow(self) -> None:
+        with self._redis.pubsub() as subscription:  # type: ignore[no-untyped-call]
+            subscription.subscribe(self._channel)
+            while True:
+                match subscription.get_message(timeout=5):
+                    case {"type": "subscribe"}:
+                        self._resume()
+                    case {"type": "message", "data": data}:
+                        with suppress(msgspec.DecodeError):
+                            self.deliver(msgspec.json.decode(data, type=Change))
+
+    def _resume(self) -> None:
+        # Redis keeps nothing for those who were away, so any change may have been missed.
+        self.deliver(Change("anything"))
+        self._connected.set()
