@@ -64,7 +64,7 @@ class RedisBus(Bus):
                 sleep(RECONNECT_SECONDS)
 
     def _follow(self) -> None:
-        with self._redis.pubsub() as subscription:  # type: ignore[no-untyped-call]
+        with self._redis.pubsub() as subscription:
             subscription.subscribe(self._channel)
             while True:
                 match subscription.get_message(timeout=5):

@@ -113,7 +113,9 @@ class Listening:
         resource, variables = find_resource(self._catalog, exchange, uri)
         if self._catalog.marking(resource.route).mark.read_only is False:
             raise ProtocolError(INVALID_PARAMS, "Reading this resource changes things.")
-        resource.check(Exchange(exchange.message, exchange.caller, exchange.options), uri, variables)
+        resource.check(
+            Exchange(exchange.message, exchange.caller, exchange.options), uri, variables
+        )
         return partial(_probe, exchange, resource, uri, variables)
 
 

@@ -38,14 +38,14 @@ class Admission:
 
     def _gate(self, request: InnerRequest) -> HttpResponseBase:
         request.META["QUERY_STRING"] = self._query
-        request.GET = QueryDict(self._query)  # type: ignore[assignment]
+        request.GET = QueryDict(self._query)
         tried = self.decorators and (_wraps_view(self.route) or _wraps_handler(self.route))
         response = (self._try_view(request) if tried else None) or self._run(request, tried)
         response["Cache-Control"] = "no-store"
         return response
 
     def _try_view(self, request: InnerRequest) -> HttpResponseBase | None:
-        """Return the view's refusal, if any. A decorator can be asked only by calling through it."""
+        """Return the view's refusal, if any. Only a call can ask a decorator."""
         match: Any = request.resolver_match
         response: HttpResponseBase = match.func(request.duplicate(), *match.args, **match.kwargs)
         # The value being typed is missing or made up, which a handler may well object to.
