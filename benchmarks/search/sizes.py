@@ -1,0 +1,68 @@
+"""Check the search catalog's sizes in any project, and that describe_tool loses no argument.
+
+DJANGO_SETTINGS_MODULE=shop.settings python benchmarks/search/sizes.py
+"""
+
+import argparse
+import json
+import statistics
+
+import django
+from django.utils.module_loading import import_string
+
+
+def size(value):
+    return len(json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode())
+
+
+def argument_paths(schema, shared, above=()):
+    """Yield every argument at any depth, with references followed and families unfolded."""
+    if not isinstance(schema, dict):
+        return
+    if "$ref" in schema:
+        schema = shared[schema["$ref"].rpartition("/")[2]]
+    for name, member in schema.get("properties", {}).items():
+        whole = shared[member["$ref"].rpartition("/")[2]] if "$ref" in member else member
+        stem = name.removesuffix("__*")
+        if stem == name:
+            yield (*above, name)
+        for suffix in " ".join(whole.get("suffixes", ())).split():
+            yield (*above, stem + suffix)
+        yield from argument_paths(member, shared, (*above, name))
+    inner = [schema.get("items"), schema.get("additionalProperties"), *schema.get("anyOf", ())]
+    for part in inner:
+        yield from argument_paths(part, shared, above)
+
+
+def arguments_of(definition):
+    schema = definition["inputSchema"]
+    return set(argument_paths(schema, schema.get("$defs", {})))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--setup", help="a function to call before Django's")
+    options = parser.parse_args()
+    if options.setup:
+        import_string(options.setup)()
+    django.setup()
+    from django_mcp import Server
+
+    server = Server(catalog="search")
+    print(f"tools/list: {size({'tools': server.list_tools()}):,} bytes")
+    whole, described, shortened, lost = [], [], 0, 0
+    for definition in server.manifest()["tools"]:
+        answer = server.call_tool("describe_tool", {"name": definition["name"]})
+        answer = answer["structuredContent"]
+        whole.append(size(definition))
+        described.append(size(answer))
+        shortened += "_mcp" in answer
+        lost += arguments_of(answer) != arguments_of(definition)
+    for label, sizes in (("definitions", whole), ("describe_tool", described)):
+        median = statistics.median(sizes)
+        print(f"{label}: median {median:,.0f}, largest {max(sizes):,}, total {sum(sizes):,} bytes")
+    print(f"of {len(whole):,} tools, {shortened} shortened and {lost} with different arguments")
+
+
+if __name__ == "__main__":
+    main()

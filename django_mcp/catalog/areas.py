@@ -1,0 +1,41 @@
+"""What an API covers, in few enough words for a tool's description."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+from django_mcp.catalog.cards import Card
+from django_mcp.catalog.query import words_of
+
+# Clients cut a description at about 2 KB.
+_MOST_BYTES = 1200
+_MOST_EXAMPLES = 8
+
+
+def describe_areas(cards: Iterable[Card]) -> str:
+    """Name the tags, largest first, each with as many of its collections as there is room for."""
+    sizes: Counter[str] = Counter()
+    collections: dict[str, set[str]] = defaultdict(set)
+    for card in cards:
+        for area in filter(None, card.tags[:1] or card.segments[:1]):
+            sizes[area] += 1
+            if card.kind == "list" and not card.tool.route.parameters:
+                known = set(words_of(area))
+                collections[area].update(s for s in card.segments[-1:] if set(words_of(s)) - known)
+    # The shortest names are those of the main things: "orders", and then "order-line-notes".
+    examples = {
+        area: sorted(collections[area], key=lambda name: (len(words_of(name)), len(name), name))
+        for area, _ in sizes.most_common()
+    }
+    for count in range(_MOST_EXAMPLES, -1, -1):
+        parts = [_with_examples(area, names, count) for area, names in examples.items()]
+        if len((text := ", ".join(parts)).encode()) <= _MOST_BYTES:
+            return text
+    kept = text.encode()[:_MOST_BYTES].decode(errors="ignore").rpartition(", ")[0]
+    return f"{kept} and more"
+
+
+def _with_examples(area: str, names: list[str], count: int) -> str:
+    shown = names[:count]
+    if not shown:
+        return area
+    return f"{area} ({', '.join(shown)}{', …' if len(names) > count else ''})"

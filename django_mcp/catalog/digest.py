@@ -1,0 +1,83 @@
+"""A tool's definition as describe_tool gives it: folded, and then shortened if it must be."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from django_mcp.catalog.folding import SAME, SUFFIXES, fold, map_children, share_repeats
+from django_mcp.protocol import codec
+from django_mcp.protocol.codec import JSONObject
+from django_mcp.schema.records import Schema
+
+_LEGEND = (
+    f'Each of an entry\'s "{SUFFIXES}" makes one more argument, such as name__in from name. '
+    f'"{SAME}" is the type of the entry.'
+)
+_SHORTENED = "Descriptions and lists of choices are shortened to fit. Every argument is here."
+_NAMES_ONLY = "There is room for the names of the arguments alone."
+#: The choices of an enum and the characters of a description to keep, in the order to try.
+_ALLOWANCES = ((100, 1000), (20, 300), (5, 80), (0, 0))
+
+
+def digest(definition: JSONObject, cap: int | None, offset: int = 0) -> bytes:
+    """``offset`` counts the names already given, where even those take several answers."""
+    if not offset:
+        for version in _versions(definition):
+            body = codec.encode(version)
+            if cap is None or len(body) <= cap:
+                return body
+    return _page_of_names(definition, cap, offset)
+
+
+def _versions(definition: JSONObject) -> Iterator[JSONObject]:
+    inputs = fold(definition["inputSchema"])
+    legend = {"legend": _LEGEND} if f'"{SUFFIXES}":{{"__'.encode() in codec.encode(inputs) else {}
+    whole = definition | {"inputSchema": share_repeats(inputs)} | legend
+    if "outputSchema" in definition:
+        yield whole | {"outputSchema": share_repeats(fold(whole.pop("outputSchema")))}
+        whole["_mcp"] = {"omitted": ["outputSchema"]}
+    yield whole
+    for choices, characters in _ALLOWANCES:
+        yield whole | {
+            "description": _clip(definition["description"], max(characters, 80)),
+            "inputSchema": share_repeats(_shorten(choices, characters, inputs)),
+            "_mcp": {**whole.get("_mcp", {}), "note": _SHORTENED},
+        }
+
+
+def _shorten(choices: int, characters: int, schema: Schema) -> Schema:
+    schema = map_children(schema, partial(_shorten, choices, characters))
+    if text := _clip(schema.pop("description", ""), characters):
+        schema["description"] = text
+    # Part of an enum would rule the other choices out.
+    if len(schema.get("enum", ())) > choices and (examples := schema.pop("enum")[:choices]):
+        schema["examples"] = examples
+    return schema
+
+
+def _clip(text: str, characters: int) -> str:
+    return text if len(text) <= characters else text[:characters] + "…" * bool(characters)
+
+
+def _page_of_names(definition: JSONObject, cap: int | None, offset: int) -> bytes:
+    name = definition["name"]
+    arguments = list(dict.fromkeys(_argument_names(definition["inputSchema"])))
+
+    def page(end: int) -> bytes:
+        more = {"next": {"name": name, "_offset": end}} if end < len(arguments) else {}
+        notes = {"note": _NAMES_ONLY, **more}
+        return codec.encode({"name": name, "arguments": arguments[offset:end], "_mcp": notes})
+
+    end = offset + 1
+    while end < len(arguments) and (cap is None or len(page(end + 1)) <= cap):
+        end += 1
+    return page(end)
+
+
+def _argument_names(schema: object, above: str = "") -> Iterator[str]:
+    if not isinstance(schema, dict):
+        return
+    for name, member in schema.get("properties", {}).items():
+        yield above + name
+        yield from _argument_names(member, f"{above}{name}.")
+    for inner in (schema.get("items"), *schema.get("anyOf", ()), *schema.get("oneOf", ())):
+        yield from _argument_names(inner, above)

@@ -1,0 +1,86 @@
+"""The everyday words of a request, and what they mean to any HTTP API."""
+
+from typing import Literal
+
+Deed = Literal["read", "create", "update", "delete", "act"]
+
+_VERBS: dict[Deed, str] = {
+    "read": """browse, count, describe, display, enumerate, fetch, filter, find, get, give me,
+        inspect, list, locate, look, lookup, print, read, retrieve, search, see, show, tell,
+        view""",
+    "create": """add, allocate, append, attach, build, connect, create, define, enroll, enter,
+        generate, hook up, insert, install, leave, make, post, provision, record, register,
+        reserve, save, set up, setup, sign up, store, submit, write""",
+    "update": """adjust, alter, amend, bump, change, configure, correct, deactivate, decrease,
+        disable, edit, enable, extend, fix, give, increase, lower, mark, modify, move, overwrite,
+        patch, raise, reassign, reduce, rename, replace, reschedule, revise, set, shorten,
+        switch off, switch on, toggle, turn off, turn on, tweak, update""",
+    "delete": """clean up, clear, delete, destroy, detach, discard, disconnect, drop, erase, forget,
+        get rid, kick out, purge, release, remove, revoke, take down, take out, tear down, throw,
+        trash, unassign, uninstall, unlink, unregister, unsubscribe, wipe""",
+    "act": """abort, accept, activate, apply, approve, archive, assign, cancel, clone, close,
+        convert, copy, deny, duplicate, execute, import, invite, kick off, launch, link, load,
+        merge, publish, put, refresh, reject, reset, restart, restore, retry, run, schedule, send,
+        share, start, stop, sync, trigger, turn, upload""",
+}
+#: "act" is for verbs that change something, but do not say by which method.
+DEEDS: dict[str, Deed] = {
+    verb.strip(): deed for deed, verbs in _VERBS.items() for verb in verbs.split(",")
+}
+
+_LIKE_WORDS = """
+    user account person people member someone colleague teammate
+    me whoami myself profile
+    organization organisation org company
+    history audit change activity log
+    settings configuration config preferences options
+    status state health progress
+    statistics stats count metrics summary
+    comment note remark
+    file document attachment
+    image picture photo
+    permission rights access
+    available free unused spare
+    run execute start launch trigger
+    cancel stop abort halt
+    sync synchronize refresh pull
+    validate check verify test valid
+    approve accept
+    deny reject decline refuse
+    copy clone duplicate
+    export download
+    import upload load
+    assignment association link membership
+    type kind category
+"""
+SYNONYMS: dict[str, tuple[str, ...]] = {
+    word: tuple(other for other in line.split() if other != word)
+    for line in _LIKE_WORDS.splitlines()
+    for word in line.split()
+}
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+QUESTIONS = _set(
+    "what which who whom whose when where why how is are was were has have does did do"
+)
+#: The word after one of these is a noun, even if it could be a verb.
+DETERMINERS = _set("a an the this that these those my our your their its his her each every any")
+ONE = _set("a an one single this specific particular id detail details")
+MANY = _set("all several multiple many bulk batch every")
+#: What follows one of these is the setting of a request, and less often its object.
+PREPOSITIONS = _set("at by for from in inside into of on onto to under with within")
+FILLERS = (
+    (QUESTIONS | DETERMINERS | ONE | MANY | PREPOSITIONS)
+    - _set("bulk batch")
+    | _set("""
+        about again also am and another anything as be been being but called can could d different
+        don down everything exist exists far had he here i if it just know let like ll longer m may
+        might more much must named need needed needs new no not now off old once only or other out
+        over please re s shall she should so some something still t than them then there they up us
+        ve via want wants we will would yet you
+    """)
+)  # fmt: skip

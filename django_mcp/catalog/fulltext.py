@@ -1,0 +1,54 @@
+"""SQLite's FTS5, in memory: stemming and BM25 for a fixed set of documents."""
+
+import os
+import sqlite3
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
+from threading import Lock
+
+Connections = dict[int, tuple[Lock, sqlite3.Connection]]
+
+
+class FullText:
+    """Takes each field's texts, in the order of the documents. Any thread may search.
+
+    A field is a table of its own: FTS5 weighs a match by the length of its whole row, and a long
+    description must not make a name count for less.
+    """
+
+    def __init__(self, fields: Mapping[str, Sequence[str]]) -> None:
+        self._fields = fields
+        # By process: a forked child must neither use nor close what it inherits.
+        self._connections: Connections = {}
+        weakref.finalize(self, _close, self._connections)
+
+    def scores(
+        self, field: str, words: Iterable[str], *, prefix: bool = False
+    ) -> list[tuple[int, float]]:
+        """Return the number and BM25 score of each document whose field has any of the words."""
+        # In quotes, no word can be FTS5's own syntax.
+        phrases = ('"' + word.replace('"', '""') + ('"*' if prefix else '"') for word in words)
+        sql = f"SELECT rowid, -bm25({field}) FROM {field} WHERE {field} MATCH ?"
+        lock, connection = self._connections.get(os.getpid()) or self._connect()
+        with lock:
+            return connection.execute(sql, [" OR ".join(phrases)]).fetchall()
+
+    def _connect(self) -> tuple[Lock, sqlite3.Connection]:
+        connection = sqlite3.connect(":memory:", check_same_thread=False)
+        with connection:
+            for field, texts in self._fields.items():
+                connection.execute(
+                    f"CREATE VIRTUAL TABLE {field} "
+                    "USING fts5(text, content='', tokenize='porter unicode61')"
+                )
+                rows = enumerate(texts)
+                connection.executemany(f"INSERT INTO {field}(rowid, text) VALUES (?, ?)", rows)
+        entry = self._connections.setdefault(os.getpid(), (Lock(), connection))
+        if entry[1] is not connection:
+            connection.close()
+        return entry
+
+
+def _close(connections: Connections) -> None:
+    if entry := connections.pop(os.getpid(), None):
+        entry[1].close()

@@ -1,0 +1,146 @@
+"""Ranking tools for a request in plain words.
+
+FTS5 scores each word. The sum is then weighed by what is the same in every HTTP API: whether the
+method suits the verb, and how much of the tool's subject the request has named.
+"""
+
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from functools import lru_cache
+from heapq import nlargest
+from itertools import pairwise
+from typing import get_args
+
+from django_mcp.catalog import english
+from django_mcp.catalog.cards import Card, Kind
+from django_mcp.catalog.english import Deed
+from django_mcp.catalog.fulltext import FullText
+from django_mcp.catalog.query import Query, read_query, words_of
+from django_mcp.routes.route import Route
+
+_FIELD_WEIGHTS = {"subject": 1.0, "context": 0.5, "summary": 0.35, "details": 0.2, "fields": 0.2}
+_NAMING_FIELDS = ("subject", "context")
+_SYNONYM_WEIGHT = 0.6
+_PREFIX_WEIGHT = 0.5
+_SHORTEST_PREFIX = 3
+#: How well each kind of tool suits each verb. None is for a request that has no known verb.
+_SUITABILITY: dict[Deed | None, dict[Kind, float]] = {
+    None: {"list": 1, "retrieve": 0.9, "create": 0.85, "update": 0.85, "delete": 0.7, "act": 1},
+    "read": {"list": 1, "retrieve": 0.85, "act": 0.55},
+    "create": {"create": 1, "act": 0.8, "update": 0.45},
+    "update": {"update": 1, "act": 0.65, "create": 0.4},
+    "delete": {"delete": 1, "act": 0.6},
+    "act": {"act": 1, "create": 0.9, "update": 0.75, "list": 0.55, "delete": 0.5},
+}
+_UNSUITABLE = 0.3
+_SECOND_CHOICE = 0.55
+_WORDS_KEPT = 512
+
+#: By the number of each card that has a word: its score, and whether it is in the subject.
+Matches = tuple[dict[int, float], frozenset[int]]
+
+
+class Index:
+    def __init__(self, cards: Sequence[Card]) -> None:
+        self._cards = cards
+        self._by_name = {card.tool.name: card for card in cards}
+        self._by_name |= {str(card.tool.route): card for card in cards}
+        split = lru_cache(None)(lambda text: " ".join(words_of(text)))
+        self._text = FullText(
+            {
+                "subject": [" ".join(card.subject) for card in cards],
+                "context": [" ".join(card.context) for card in cards],
+                "summary": [split(" ".join(card.paragraphs[:1])) for card in cards],
+                "details": [split(" ".join(card.paragraphs[1:])) for card in cards],
+                # Elsewhere a field is neither a filter nor something to set.
+                "fields": [c.fields if c.kind in ("list", "update") else "" for c in cards],
+            }
+        )
+        self._vocabulary = {word for card in cards for word in (*card.subject, *card.context)}
+        self._initials: dict[str, list[str]] = {}
+        for segment in dict.fromkeys(segment for card in cards for segment in card.segments):
+            if len(words := words_of(segment)) > 1:
+                self._initials.setdefault("".join(word[0] for word in words), words)
+        self._matches = lru_cache(_WORDS_KEPT)(self._look_up)
+
+    def search(self, text: str, limit: int, refused: Container[Route]) -> list[Card]:
+        """Return the best tools first. A tool's exact name, or its method and path, leads."""
+        scores = self._score(read_query(text))
+        cards = self._cards
+        allowed = (n for n in sorted(scores) if cards[n].tool.route not in refused)
+        best = [cards[number] for number in nlargest(limit, allowed, key=scores.__getitem__)]
+        named = self._by_name.get(text.strip())
+        if named is None or named.tool.route in refused:
+            return best
+        return [named, *(card for card in best if card is not named)][:limit]
+
+    def _score(self, query: Query) -> dict[int, float]:
+        totals: dict[int, float] = defaultdict(float)
+        named: dict[int, int] = defaultdict(int)
+        for word, weight in self._terms(query).items():
+            scores, in_subject = self._matches(word, word in query.verbs)
+            for number, score in scores.items():
+                totals[number] += weight * score
+            for number in in_subject:
+                named[number] += 1
+        suitability = _suitability(query)
+        for number in totals:
+            card = self._cards[number]
+            share = min(1, named.get(number, 0) / (len(card.subject) or 1))
+            weight = suitability[card.kind] * (1 + share) / (1 + 0.03 * len(card.segments))
+            if card.in_bulk and not query.many:
+                weight *= _SECOND_CHOICE
+            if card.replaces and not query.verbs & {"replace", "overwrite"}:
+                weight *= _SECOND_CHOICE
+            totals[number] *= weight
+        return totals
+
+    def _terms(self, query: Query) -> dict[str, float]:
+        """Add the API's own spelling: "webhook" for "web hook", "sales orders" for "SO"."""
+        terms = dict(query.terms)
+        for first, second in pairwise(query.words):
+            joined = first + second
+            if not self._vocabulary.isdisjoint((joined, joined + "s")):
+                terms.setdefault(joined, 1.0)
+        for word, weight in query.terms.items():
+            if self._vocabulary.isdisjoint((word, word + "s", word.removesuffix("s"))):
+                spelt_out = self._initials.get(word) or self._initials.get(word.removesuffix("s"))
+                for part in spelt_out or ():
+                    terms.setdefault(part, weight * _SYNONYM_WEIGHT)
+        return terms
+
+    def _look_up(self, word: str, is_verb: bool) -> Matches:
+        totals: dict[int, float] = defaultdict(float)
+        in_subject: frozenset[int] = frozenset()
+        for field in _NAMING_FIELDS if is_verb else _FIELD_WEIGHTS:
+            # The stemmer leaves "statuses" and "status" apart.
+            forms = [word, word[:-2]] if word.endswith("uses") else [word]
+            scores = dict(self._text.scores(field, forms))
+            if field in _NAMING_FIELDS and not is_verb:
+                scores = self._near_misses(field, word, found=bool(scores)) | scores
+            if field == "subject":
+                in_subject = frozenset(scores)
+            for number, score in scores.items():
+                totals[number] += _FIELD_WEIGHTS[field] * score
+        return totals, in_subject
+
+    def _near_misses(self, field: str, word: str, *, found: bool) -> dict[int, float]:
+        misses: dict[int, float] = {}
+        if not found and len(word) >= _SHORTEST_PREFIX:
+            # Either may be the other's abbreviation: "repo" and "repository".
+            starts = {word[:end] for end in range(_SHORTEST_PREFIX, len(word))} & self._vocabulary
+            rows = self._text.scores(field, [word], prefix=True)
+            rows += self._text.scores(field, starts) if starts else []
+            misses = {number: score * _PREFIX_WEIGHT for number, score in rows}
+        if synonyms := english.SYNONYMS.get(word) or english.SYNONYMS.get(word.removesuffix("s")):
+            weight = _SYNONYM_WEIGHT / 2 if found else _SYNONYM_WEIGHT
+            misses |= {n: score * weight for n, score in self._text.scores(field, synonyms)}
+        return misses
+
+
+def _suitability(query: Query) -> dict[Kind, float]:
+    rows = [_SUITABILITY[deed] for deed in query.deeds] or [_SUITABILITY[None]]
+    best = {kind: max(row.get(kind, _UNSUITABLE) for row in rows) for kind in get_args(Kind)}
+    if query.one and not query.many:
+        best["retrieve"] = best["list"]
+    return best

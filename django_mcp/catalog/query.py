@@ -1,0 +1,79 @@
+"""Reading a search: what it is about, and what is to be done to that."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from itertools import pairwise
+
+from django_mcp.catalog import english
+from django_mcp.catalog.english import Deed
+
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_HOW_TO = re.compile(r"(how|where) (to|(do|can|would|should) (i|we|you))\b|(what|which) tool")
+_MOST_TERMS = 24
+_VERB_WEIGHT = 0.5
+_SETTING_WEIGHT = 0.75
+
+
+def words_of(text: str) -> list[str]:
+    """Split prose, paths, snake_case and camelCase alike. Only letters and digits remain."""
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", text)).lower())
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    words: list[str]
+    #: The words to look for, each with its weight.
+    terms: dict[str, float]
+    #: The terms that say what to do. They count only where a tool is named for them.
+    verbs: frozenset[str]
+    deeds: frozenset[Deed]
+    one: bool
+    many: bool
+
+
+def read_query(text: str) -> Query:
+    words = words_of(text)
+    asks = bool(words) and words[0] in english.QUESTIONS and not _HOW_TO.match(" ".join(words))
+    verbs = {} if asks else _verbs_in(words)
+    deeds = set(verbs.values())
+    if asks:
+        deeds = {"read"}
+    elif not deeds and "new" in words:
+        deeds = {"create"}
+    plain_verbs = frozenset(verb for verb, deed in verbs.items() if deed != "act")
+    terms: dict[str, float] = {}
+    weight = 1.0
+    for word in words:
+        if word in plain_verbs:
+            terms.setdefault(word, _VERB_WEIGHT)
+        elif word not in english.FILLERS and len(terms) < _MOST_TERMS:
+            terms.setdefault(word, weight)
+        elif word in english.PREPOSITIONS and terms.keys() - verbs:
+            weight = _SETTING_WEIGHT
+    return Query(
+        words=words,
+        terms=terms,
+        verbs=plain_verbs,
+        deeds=frozenset(deeds),
+        one=not english.ONE.isdisjoint(words) or any(map(str.isdigit, words)),
+        many=not english.MANY.isdisjoint(words),
+    )
+
+
+def _verbs_in(words: list[str]) -> dict[str, Deed]:
+    """Find the first verb, and each that opens a further clause."""
+    verbs: dict[str, Deed] = {}
+    for position, (before, word) in enumerate(pairwise(["", *words])):
+        if before in english.DETERMINERS or (verbs and before not in ("and", "then", "or")):
+            continue
+        # "Take the book out" is "take out".
+        forms = [f"{word} {later}" for later in words[position + 1 : position + 5]]
+        forms.append(word)
+        if position == 0 and word.endswith("ing"):
+            forms += [word[:-3], word[:-3] + "e"]
+        deed = next((english.DEEDS[form] for form in forms if form in english.DEEDS), None)
+        if deed is not None:
+            verbs[word] = deed
+    return verbs
