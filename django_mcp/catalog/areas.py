@@ -8,7 +8,8 @@ from django_mcp.catalog.query import words_of
 
 # Clients cut a description at about 2 KB.
 _MOST_BYTES = 1200
-_MOST_EXAMPLES = 8
+_MOST_EXAMPLES = 12
+_LONGEST_EXAMPLE = 24
 
 
 def describe_areas(cards: Iterable[Card]) -> str:
@@ -19,8 +20,7 @@ def describe_areas(cards: Iterable[Card]) -> str:
         for area in filter(None, card.tags[:1] or card.segments[:1]):
             sizes[area] += 1
             if card.kind == "list" and not card.tool.route.parameters:
-                known = set(words_of(area))
-                collections[area].update(s for s in card.segments[-1:] if set(words_of(s)) - known)
+                collections[area].update(s for s in card.segments[-1:] if _adds_to(area, s))
     # The shortest names are those of the main things: "orders", and then "order-line-notes".
     examples = {
         area: sorted(collections[area], key=lambda name: (len(words_of(name)), len(name), name))
@@ -32,6 +32,11 @@ def describe_areas(cards: Iterable[Card]) -> str:
             return text
     kept = text.encode()[:_MOST_BYTES].decode(errors="ignore").rpartition(", ")[0]
     return f"{kept} and more"
+
+
+def _adds_to(area: str, name: str) -> bool:
+    words = " ".join(words_of(name)).removesuffix("s")
+    return len(name) <= _LONGEST_EXAMPLE and words not in " ".join(words_of(area))
 
 
 def _with_examples(area: str, names: list[str], count: int) -> str:

@@ -35,8 +35,10 @@ class Card:
     in_bulk: bool
     #: The literal segments of its path, after those that every tool has.
     segments: list[str]
-    #: The words for what it acts on, and those of the rest of its name, path and tags.
+    #: For orders/{id}/notes/, the subject is "notes" and the owner "orders". The context has the
+    #: other words of the name, the path and the tags.
     subject: list[str]
+    owner: list[str]
     context: list[str]
     tags: tuple[str, ...]
     paragraphs: list[str]
@@ -69,9 +71,10 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
     for tool, path in paths.items():
         method = tool.route.method
         literal = [part for part in path if not _is_parameter(part)]
-        owners = [a for a, b in pairwise(path) if _is_parameter(b) and not _is_parameter(a)]
+        owners = [a for a, b in pairwise(path[:-1]) if _is_parameter(b) and not _is_parameter(a)]
         segments = literal[min(shared, max(len(literal) - 1, 0)) :]
-        subject = _distinct(word for part in owners + literal[-1:] for word in split(part))
+        subject = split(literal[-1]) if literal else []
+        owner = [word for part in owners[-1:] for word in split(part) if word not in subject]
         tags, paragraphs = _documentation(tool)
         context = [word for part in (*segments, *tags) for word in split(part)]
         if tool.name != names.path_name(tool.route):
@@ -84,7 +87,8 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
                 in_bulk=method in _KINDS and method in below[tuple(path)],
                 segments=segments,
                 subject=subject,
-                context=[word for word in _distinct(context) if word not in subject],
+                owner=owner,
+                context=[word for word in _distinct(context) if word not in subject + owner],
                 tags=tags,
                 paragraphs=paragraphs,
                 fields=fields_of(tool.route.setting("serializer_class") or None),

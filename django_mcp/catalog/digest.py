@@ -10,7 +10,7 @@ from django_mcp.schema.records import Schema
 
 _LEGEND = (
     f'Each of an entry\'s "{SUFFIXES}" makes one more argument, such as name__in from name. '
-    f'"{SAME}" is the type of the entry.'
+    f'"{SAME}" means the entry\'s own type.'
 )
 _SHORTENED = "Descriptions and lists of choices are shortened to fit. Every argument is here."
 _NAMES_ONLY = "There is room for the names of the arguments alone."
@@ -31,9 +31,10 @@ def digest(definition: JSONObject, cap: int | None, offset: int = 0) -> bytes:
 def _versions(definition: JSONObject) -> Iterator[JSONObject]:
     inputs = fold(definition["inputSchema"])
     legend = {"legend": _LEGEND} if f'"{SUFFIXES}":{{"__'.encode() in codec.encode(inputs) else {}
-    whole = definition | {"inputSchema": share_repeats(inputs)} | legend
-    if "outputSchema" in definition:
-        yield whole | {"outputSchema": share_repeats(fold(whole.pop("outputSchema")))}
+    whole: JSONObject = {**definition, "inputSchema": share_repeats(inputs), **legend}
+    if "outputSchema" in whole:
+        outputs = whole.pop("outputSchema")
+        yield whole | {"outputSchema": share_repeats(fold(outputs))}
         whole["_mcp"] = {"omitted": ["outputSchema"]}
     yield whole
     for choices, characters in _ALLOWANCES:

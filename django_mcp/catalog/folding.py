@@ -11,7 +11,7 @@ SUFFIXES = "suffixes"
 SAME = "same"
 
 _REFERENCE_BYTES = len('{"$ref":"#/$defs/10"}')
-_WORTH_SHARING_BYTES = 60
+_WORTH_SHARING_BYTES = 40
 # What a database column's size puts on every integer.
 _COLUMN_BOUNDS = {"minimum": (-(2**31), -(2**63)), "maximum": (2**31 - 1, 2**63 - 1)}
 
@@ -52,33 +52,38 @@ def _fold_families(properties: Schema, required: list[str]) -> Schema:
     families: dict[str, Schema] = defaultdict(dict)
     for name, schema in properties.items():
         stem, mark, rest = name.partition("__")
-        joins = stem and isinstance(schema, dict) and not (mark and name in required)
-        families[stem if joins else f"{name}__"][mark + rest if joins else name] = schema
-    folded = {}
-    for stem, members in families.items():
-        if stem.endswith("__"):
-            folded |= members
-        elif len(members) == 1:
-            folded |= {stem + suffix: schema for suffix, schema in members.items()}
-        else:
-            head = members.pop("", {})
-            name = stem if stem in properties else f"{stem}__*"
-            folded[name] = {**head, SUFFIXES: _group_suffixes(members, head)}
+        plain = isinstance(schema, dict) and isinstance(properties.get(stem, {}), dict)
+        if stem and rest and plain and name not in required:
+            families[stem][mark + rest] = schema
+    folded: Schema = {}
+    for name, schema in properties.items():
+        stem, mark, rest = name.partition("__")
+        family = families.get(stem, {})
+        if name == stem and family:
+            folded[name] = {**schema, SUFFIXES: _group_suffixes(family, schema)}
+        elif mark + rest not in family or (stem not in properties and len(family) == 1):
+            folded[name] = schema
+        elif stem not in properties:
+            folded[f"{stem}__*"] = {SUFFIXES: _group_suffixes(family, {})}
     return folded
 
 
 def _group_suffixes(members: Schema, head: Schema) -> Schema:
     alike: dict[bytes, list[str]] = defaultdict(list)
-    told = head.get("description")
     for suffix, schema in members.items():
-        own = schema.get("description", "")
-        own = own.replace(told, "…") if told else own
-        notes = {} if own in ("", "…") else {"description": own}
-        shape = _shape(schema)
-        alike[codec.encode(SAME if shape == _shape(head) and not notes else shape | notes)] += [
-            suffix
-        ]
-    return {" ".join(suffixes): codec.decode(schema) for schema, suffixes in alike.items()}
+        told = schema.get("description", "")
+        # "Tenant is null" adds nothing to tenant__isnull.
+        if "".join(words_of(told)).endswith("".join(words_of(suffix))):
+            told = ""
+        elif head.get("description"):
+            told = told.replace(head["description"], "…")
+        notes = {} if told in ("", "…") else {"description": told}
+        if _shape(schema) == _shape(head):
+            entry = codec.encode(f"{SAME}: {told}" if notes else SAME)
+        else:
+            entry = codec.encode(_shape(schema) | notes)
+        alike[entry].append(suffix)
+    return {" ".join(suffixes): codec.decode(entry) for entry, suffixes in alike.items()}
 
 
 def _without_echo(name: str, schema: Schema) -> Schema:
@@ -87,7 +92,8 @@ def _without_echo(name: str, schema: Schema) -> Schema:
         return schema
     if isinstance(schema.get("items"), dict):
         schema = schema | {"items": _without_echo(name, schema["items"])}
-    return _shape(schema) if words_of(schema.get("description", "")) == words_of(name) else schema
+    told = [word for word in words_of(schema.get("description", "")) if word not in ("a", "an")]
+    return _shape(schema) if told == words_of(name) else schema
 
 
 def _fold_one_or_many(schema: Schema, key: str) -> Schema:

@@ -4,12 +4,12 @@ FTS5 scores each word. The sum is then weighed by what is the same in every HTTP
 method suits the verb, and how much of the tool's subject the request has named.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import pairwise
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from django_mcp.catalog import english
 from django_mcp.catalog.cards import Card, Kind
@@ -18,8 +18,8 @@ from django_mcp.catalog.fulltext import FullText
 from django_mcp.catalog.query import Query, read_query, words_of
 from django_mcp.routes.route import Route
 
-_FIELD_WEIGHTS = {"subject": 1.0, "context": 0.5, "summary": 0.35, "details": 0.2, "fields": 0.2}
-_NAMING_FIELDS = ("subject", "context")
+_NAMING_FIELDS = {"subject": 1.0, "owner": 0.7, "context": 0.5}
+_FIELD_WEIGHTS = _NAMING_FIELDS | {"summary": 0.35, "details": 0.2, "fields": 0.2}
 _SYNONYM_WEIGHT = 0.6
 _PREFIX_WEIGHT = 0.5
 _SHORTEST_PREFIX = 3
@@ -33,11 +33,20 @@ _SUITABILITY: dict[Deed | None, dict[Kind, float]] = {
     "act": {"act": 1, "create": 0.9, "update": 0.75, "list": 0.55, "delete": 0.5},
 }
 _UNSUITABLE = 0.3
-_SECOND_CHOICE = 0.55
-_WORDS_KEPT = 512
+_SECOND_CHOICE = 0.45
+_ASKED_FOR = 1.15
+_WITH_ITS_OWNER = 1.35
+_COST_OF_A_SEGMENT = 0.03
+_WORDS_KEPT = 256
+_KINDS_OF_REQUEST_KEPT = 32
 
-#: By the number of each card that has a word: its score, and whether it is in the subject.
-Matches = tuple[dict[int, float], frozenset[int]]
+
+class Matches(NamedTuple):
+    """The cards that have a word, by their numbers."""
+
+    scores: dict[int, float]
+    in_subject: list[int]
+    in_owner: list[int]
 
 
 class Index:
@@ -49,6 +58,7 @@ class Index:
         self._text = FullText(
             {
                 "subject": [" ".join(card.subject) for card in cards],
+                "owner": [" ".join(card.owner) for card in cards],
                 "context": [" ".join(card.context) for card in cards],
                 "summary": [split(" ".join(card.paragraphs[:1])) for card in cards],
                 "details": [split(" ".join(card.paragraphs[1:])) for card in cards],
@@ -56,12 +66,13 @@ class Index:
                 "fields": [c.fields if c.kind in ("list", "update") else "" for c in cards],
             }
         )
-        self._vocabulary = {word for card in cards for word in (*card.subject, *card.context)}
+        self._vocabulary = {word for c in cards for word in (*c.subject, *c.owner, *c.context)}
         self._initials: dict[str, list[str]] = {}
         for segment in dict.fromkeys(segment for card in cards for segment in card.segments):
             if len(words := words_of(segment)) > 1:
                 self._initials.setdefault("".join(word[0] for word in words), words)
         self._matches = lru_cache(_WORDS_KEPT)(self._look_up)
+        self._fitness = lru_cache(_KINDS_OF_REQUEST_KEPT)(self._weigh)
 
     def search(self, text: str, limit: int, refused: Container[Route]) -> list[Card]:
         """Return the best tools first. A tool's exact name, or its method and path, leads."""
@@ -75,25 +86,36 @@ class Index:
         return [named, *(card for card in best if card is not named)][:limit]
 
     def _score(self, query: Query) -> dict[int, float]:
-        totals: dict[int, float] = defaultdict(float)
-        named: dict[int, int] = defaultdict(int)
+        totals: dict[int, float] = {}
+        named: Counter[int] = Counter()
+        owned: set[int] = set()
         for word, weight in self._terms(query).items():
-            scores, in_subject = self._matches(word, word in query.verbs)
-            for number, score in scores.items():
-                totals[number] += weight * score
-            for number in in_subject:
-                named[number] += 1
-        suitability = _suitability(query)
-        for number in totals:
-            card = self._cards[number]
-            share = min(1, named.get(number, 0) / (len(card.subject) or 1))
-            weight = suitability[card.kind] * (1 + share) / (1 + 0.03 * len(card.segments))
-            if card.in_bulk and not query.many:
-                weight *= _SECOND_CHOICE
-            if card.replaces and not query.verbs & {"replace", "overwrite"}:
-                weight *= _SECOND_CHOICE
-            totals[number] *= weight
-        return totals
+            matches = self._matches(word, word in query.verbs)
+            totals |= {n: totals.get(n, 0) + weight * s for n, s in matches.scores.items()}
+            named.update(matches.in_subject)
+            owned.update(matches.in_owner)
+        for number, count in named.items():
+            totals[number] *= 1 + min(1, count / len(self._cards[number].subject))
+        for number in owned & named.keys():
+            totals[number] *= _WITH_ITS_OWNER
+        replaces = not query.verbs.isdisjoint(("replace", "overwrite"))
+        fitness = self._fitness(query.deeds, query.one, query.many, replaces)
+        return {number: total * fitness[number] for number, total in totals.items()}
+
+    def _weigh(self, deeds: frozenset[Deed], one: bool, many: bool, replaces: bool) -> list[float]:
+        """Return how well each tool suits a kind of request, whatever that is about."""
+        rows = [_SUITABILITY[deed] for deed in deeds] or [_SUITABILITY[None]]
+        kinds = {kind: max(row.get(kind, _UNSUITABLE) for row in rows) for kind in get_args(Kind)}
+        if one and not many:
+            kinds["retrieve"] = kinds["list"]
+        in_bulk = _ASKED_FOR if many else _SECOND_CHOICE
+        return [
+            kinds[card.kind]
+            * (in_bulk if card.in_bulk else 1)
+            * (_SECOND_CHOICE if card.replaces and not replaces else 1)
+            / (1 + _COST_OF_A_SEGMENT * len(card.segments))
+            for card in self._cards
+        ]
 
     def _terms(self, query: Query) -> dict[str, float]:
         """Add the API's own spelling: "webhook" for "web hook", "sales orders" for "SO"."""
@@ -111,18 +133,17 @@ class Index:
 
     def _look_up(self, word: str, is_verb: bool) -> Matches:
         totals: dict[int, float] = defaultdict(float)
-        in_subject: frozenset[int] = frozenset()
+        numbers: dict[str, list[int]] = {}
         for field in _NAMING_FIELDS if is_verb else _FIELD_WEIGHTS:
             # The stemmer leaves "statuses" and "status" apart.
             forms = [word, word[:-2]] if word.endswith("uses") else [word]
             scores = dict(self._text.scores(field, forms))
             if field in _NAMING_FIELDS and not is_verb:
                 scores = self._near_misses(field, word, found=bool(scores)) | scores
-            if field == "subject":
-                in_subject = frozenset(scores)
+            numbers[field] = list(scores)
             for number, score in scores.items():
                 totals[number] += _FIELD_WEIGHTS[field] * score
-        return totals, in_subject
+        return Matches(totals, numbers["subject"], numbers["owner"])
 
     def _near_misses(self, field: str, word: str, *, found: bool) -> dict[int, float]:
         misses: dict[int, float] = {}
@@ -136,11 +157,3 @@ class Index:
             weight = _SYNONYM_WEIGHT / 2 if found else _SYNONYM_WEIGHT
             misses |= {n: score * weight for n, score in self._text.scores(field, synonyms)}
         return misses
-
-
-def _suitability(query: Query) -> dict[Kind, float]:
-    rows = [_SUITABILITY[deed] for deed in query.deeds] or [_SUITABILITY[None]]
-    best = {kind: max(row.get(kind, _UNSUITABLE) for row in rows) for kind in get_args(Kind)}
-    if query.one and not query.many:
-        best["retrieve"] = best["list"]
-    return best

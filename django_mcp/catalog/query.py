@@ -13,7 +13,7 @@ _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _HOW_TO = re.compile(r"(how|where) (to|(do|can|would|should) (i|we|you))\b|(what|which) tool")
 _MOST_TERMS = 24
 _VERB_WEIGHT = 0.5
-_SETTING_WEIGHT = 0.75
+_SETTING_WEIGHT = 0.65
 
 
 def words_of(text: str) -> list[str]:
@@ -42,6 +42,8 @@ def read_query(text: str) -> Query:
         deeds = {"read"}
     elif not deeds and "new" in words:
         deeds = {"create"}
+    elif not deeds and not {"want", "need"}.isdisjoint(words):
+        deeds = {"create", "read"}
     plain_verbs = frozenset(verb for verb, deed in verbs.items() if deed != "act")
     terms: dict[str, float] = {}
     weight = 1.0
@@ -52,6 +54,8 @@ def read_query(text: str) -> Query:
             terms.setdefault(word, weight)
         elif word in english.PREPOSITIONS and terms.keys() - verbs:
             weight = _SETTING_WEIGHT
+    if words[:1] == ["who"]:
+        terms.setdefault("user", _VERB_WEIGHT)
     return Query(
         words=words,
         terms=terms,

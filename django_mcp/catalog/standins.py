@@ -9,7 +9,7 @@ from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.tools.coercion import coerce
 
-DEFAULT_LIMIT = 8
+DEFAULT_LIMIT = 5
 HIGHEST_LIMIT = 50
 LONGEST_QUERY = 1000
 

@@ -70,5 +70,5 @@ class Toolbox:
 
     def _refuse_unknown(self, exchange: Exchange, name: str) -> JSONObject:
         hint = suggest_tool(name, self.catalog.tools, self._access.refused(exchange.caller))
-        parts = (f"Unknown tool {quoted(name)}.", hint, self._finder and self._finder.advice)
+        parts = (f"Unknown tool {quoted(name)}.", hint, self._finder.advice if self._finder else "")
         raise ProtocolError(INVALID_PARAMS, " ".join(filter(None, parts)))
