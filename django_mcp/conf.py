@@ -8,6 +8,7 @@ from django.conf import settings
 from django.utils.functional import Promise
 from django.utils.module_loading import import_string
 
+from django_mcp.bus import open_bus
 from django_mcp.exceptions import ConfigurationError, suggestion
 
 MEBIBYTE = 1024 * 1024
@@ -45,7 +46,10 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     max_result_bytes: ResultSize | None = 40_000
 
     headers: Any = None
-    bus: Any = None
+
+    bus: str | None = None
+    max_listeners: Size = 1000
+    max_wsgi_listeners: Annotated[int, msgspec.Meta(ge=0)] = 1
 
 
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Options)}
@@ -97,7 +101,9 @@ def _clean(name: str, value: Any) -> Any:
             return tuple(_load_callable(item) for item in value)
         if name == "headers" and value is not None:
             return _load_callable(value)
-    except (msgspec.ValidationError, ImportError, TypeError) as error:
+        if name == "bus" and value is not None:
+            open_bus(value)
+    except (msgspec.ValidationError, ValueError, ImportError, TypeError) as error:
         raise ConfigurationError(
             f"DJANGO_MCP[{name.upper()!r}] has a bad value: {error}.",
             hint=_choices(name),
