@@ -20,6 +20,7 @@ View = TypeVar("View", bound=Callable[..., Any])
 Text = str | Promise
 Shape = type[BaseSerializer[Any]] | BaseSerializer[Any] | dict[str, Any]
 
+_STANDARD_ACTIONS = ("list", "create", "retrieve", "update", "partial_update", "destroy")
 _HEADER_NAME = re.compile(r"[A-Za-z0-9-]+")
 # Headers that say who is calling, from where, or how to read the request.
 _RESERVED_HEADER = re.compile(
@@ -107,10 +108,22 @@ def _decorator(mark: Mark) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         if not callable(view):
             raise ImproperlyConfigured(f"{view!r} is not a view. Give options by keyword.")
+        if isinstance(mark, RouteMark) and isinstance(view, type):
+            _check_actions(view, mark)
         attach(view, mark)
         return view
 
     return decorate
+
+
+def _check_actions(view_class: type, mark: RouteMark) -> None:
+    """Refuse a misspelt action, which beside ``exclude=True`` would leave the real one open."""
+    for action in mark.actions or ():
+        # A base class may name the standard actions of its subclasses.
+        if action not in _STANDARD_ACTIONS and not hasattr(view_class, action):
+            hint = suggestion(action, {*_STANDARD_ACTIONS, *vars(view_class)})
+            message = f"describe_route: {view_class.__name__} has no action {action!r}. {hint}"
+            raise ImproperlyConfigured(message.strip())
 
 
 def _build(kind: type[M], decorator: str, options: dict[str, Any]) -> M:

@@ -4,32 +4,60 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from django_mcp.marks import ATTRIBUTE, M, Mark, RouteMark, marks_on
+from django_mcp.marks import ATTRIBUTE, Mark, PromptMark, ResourceMark, RouteMark, marks_on
 from django_mcp.routes.route import Route
 
-_UNMARKED = RouteMark()
+_NO_MARK = RouteMark()
+# A resource or a prompt on a view as a whole is not about its custom actions.
+_STANDARD_READS = ("get", "list", "retrieve")
 
 
-class Placed(NamedTuple):
+class Marking(NamedTuple):
+    """What the decorators say of a route."""
+
+    #: Every ``describe_route`` that applies, merged: the nearest wins, field by field.
+    mark: RouteMark = _NO_MARK
+    #: Only those on the handler.
+    own: RouteMark = _NO_MARK
+    described: bool = False
+    #: Whether ``actions`` or ``methods`` leave the route out.
+    left_out: bool = False
+    readables: tuple[ResourceMark | PromptMark, ...] = ()
+
+
+_UNMARKED = Marking()
+
+
+class _Place(NamedTuple):
     """The marks in one place: on a handler, or on a view as a whole."""
 
     marks: tuple[Mark, ...]
     on_handler: bool
 
-
-class Marking(NamedTuple):
-    """What ``describe_route`` says of a route."""
-
-    #: Every mark that applies, merged: the nearest wins, field by field.
-    mark: RouteMark = _UNMARKED
-    #: Only those on the handler.
-    own: RouteMark = _UNMARKED
-    described: bool = False
-    #: Whether ``actions`` or ``methods`` leave the route out.
-    left_out: bool = False
+    @property
+    def route_marks(self) -> list[RouteMark]:
+        return [mark for mark in self.marks if isinstance(mark, RouteMark)]
 
 
-def places_of(route: Route) -> list[Placed]:
+def marking_of(route: Route) -> Marking:
+    places = _places_of(route)
+    if not places:
+        return _UNMARKED
+    own: list[RouteMark] = []
+    shared: list[RouteMark] = []
+    for place in places:
+        applying = [mark for mark in place.route_marks if _covers(mark, route)]
+        (own if place.on_handler else shared).extend(applying)
+    return Marking(
+        mark=_merge(own + shared),
+        own=_merge(own),
+        described=bool(own or shared),
+        left_out=_is_left_out(route, places),
+        readables=_readables(route, places) if route.method == "GET" else (),
+    )
+
+
+def _places_of(route: Route) -> list[_Place]:
     """List where a route has marks, nearest first."""
     owners: list[tuple[Any, bool]] = [(route.callback, route.is_function_view)]
     if route.is_function_view:
@@ -40,21 +68,7 @@ def places_of(route: Route) -> list[Placed]:
             owners.append((namespace[route.action], True))
         if ATTRIBUTE in namespace:
             owners.append((view_class, False))
-    return [Placed(marks, on_handler) for owner, on_handler in owners if (marks := marks_on(owner))]
-
-
-def marks_of(kind: type[M], places: list[Placed]) -> list[tuple[M, bool]]:
-    """Pick the marks of one kind, each with whether it is on the handler."""
-    return [(m, place.on_handler) for place in places for m in place.marks if isinstance(m, kind)]
-
-
-def marking_of(route: Route, places: list[Placed]) -> Marking:
-    if not places:
-        return Marking()
-    applying = [entry for entry in marks_of(RouteMark, places) if _covers(entry[0], route)]
-    own = [mark for mark, on_handler in applying if on_handler]
-    shared = [mark for mark, on_handler in applying if not on_handler]
-    return Marking(_merge(own + shared), _merge(own), bool(applying), _is_left_out(route, places))
+    return [_Place(marks, on_handler) for owner, on_handler in owners if (marks := marks_on(owner))]
 
 
 def _covers(mark: RouteMark, route: Route) -> bool:
@@ -63,19 +77,29 @@ def _covers(mark: RouteMark, route: Route) -> bool:
     )
 
 
-def _is_left_out(route: Route, places: list[Placed]) -> bool:
+def _is_left_out(route: Route, places: list[_Place]) -> bool:
     """Let the nearest place that says which handlers count decide."""
     for place in places:
-        marks = [mark for mark, _ in marks_of(RouteMark, [place]) if not mark.exclude]
+        marks = [mark for mark in place.route_marks if not mark.exclude]
         # A subclass that merely adds a prefix does not widen its parent's choice.
         if any(place.on_handler or (m.actions, m.methods) != (None, None) for m in marks):
             return not any(_covers(mark, route) for mark in marks)
     return False
 
 
+def _readables(route: Route, places: list[_Place]) -> tuple[ResourceMark | PromptMark, ...]:
+    return tuple(
+        mark
+        for place in places
+        if place.on_handler or route.action in _STANDARD_READS
+        for mark in place.marks
+        if not isinstance(mark, RouteMark)
+    )
+
+
 def _merge(marks: list[RouteMark]) -> RouteMark:
     if len(marks) < 2:
-        return marks[0] if marks else _UNMARKED
+        return marks[0] if marks else _NO_MARK
     fields: dict[str, Any] = {}
     for mark in reversed(marks):
         fields.update((k, v) for k, v in msgspec.structs.asdict(mark).items() if v is not None)

@@ -53,9 +53,9 @@ class PathTemplate:
         """The path with every optional part, such as ``/api/books/{pk}/``."""
         names = {name: f"{{{name}}}" for name in self.parameters}
         return "/" + "".join(
-            options[-1].write(names)
+            options[-1].write(names) if options else str(pattern).strip("^$")
             for pattern, options in zip(self.patterns, self._spellings, strict=True)
-            if options and not isinstance(pattern, LocalePrefixPattern)
+            if not isinstance(pattern, LocalePrefixPattern)
         )
 
     @cached_property
@@ -75,6 +75,11 @@ class PathTemplate:
     def display(self, names: Mapping[str, str]) -> str:
         """Return ``text`` with each group replaced by its entry in ``names``."""
         return _PLACEHOLDER.sub(lambda group: names.get(group[1], group[0]), self.text)
+
+    def other_choices(self, name: str, value: str) -> str | None:
+        """Return what a group such as ``(?P<version>v2|v3)`` lists, if the value is not there."""
+        listed = re.search(rf"\(\?P<{name}>\(?([\w|-]+)\)?\)", self.source)
+        return listed[1] if listed and value not in listed[1].split("|") else None
 
     def fill(self, values: Mapping[str, str]) -> str:
         """Build the path that these patterns would split back into exactly these values."""
@@ -123,7 +128,7 @@ class PathTemplate:
         unnamed = 0
         for pattern in self.patterns:
             spellings.append(options := _spellings_of(pattern, unnamed))
-            unnamed += sum(name[:3] == "arg" for name in options[-1].groups) if options else 0
+            unnamed += sum(map(_is_numbered, options[-1].groups)) if options else 0
         return spellings
 
     def _fill(self, spellings: list[list[Spelling]], values: Mapping[str, str]) -> str:
@@ -138,6 +143,10 @@ class PathTemplate:
         for name in values.keys() - {name for spelling in chosen for name in spelling.groups}:
             raise ArgumentError(f"{name!r} needs the other values of the path {self.text}.")
         return "/" + path
+
+
+def _is_numbered(name: str) -> bool:
+    return name.startswith("arg") and name[3:].isdigit()
 
 
 def _segments(value: str) -> list[str]:

@@ -1,6 +1,7 @@
 """One HTTP method of one DRF view at one place in the URLconf."""
 
 import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,30 +16,27 @@ from django_mcp.routes.versioning import Versioning, versioning_of
 @dataclass(eq=False, kw_only=True)
 class Route:
     method: str
+    #: The name of the handler: a viewset's action, else the method in lower case.
+    action: str
     callback: Any
+    # Not read from the callback: drf-spectacular swaps that while it applies a view extension.
+    view_class: Any
     template: PathTemplate
     namespaces: tuple[str, ...]
+    #: The keyword arguments that the URLconf itself gives the view.
+    kwargs: Mapping[str, Any]
     api_version: str | None
     #: Whether an earlier, identical pattern takes every request for this one.
     shadowed: bool
+    #: Whether it is an earlier route again, with a suffix such as ".json".
+    is_suffix_twin: bool
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
 
     @property
-    def view_class(self) -> Any:
-        return self.callback.cls
-
-    @property
     def view_name(self) -> str:
         return f"{self.view_class.__module__}.{self.view_class.__name__}.{self.action}"
-
-    @cached_property
-    def action(self) -> str:
-        """The name of the handler: a viewset's action, else the method in lower case."""
-        method = self.method.lower()
-        action: str = getattr(self.callback, "actions", {}).get(method, method)
-        return action
 
     @property
     def handler(self) -> Any:
@@ -65,11 +63,6 @@ class Route:
         actions = getattr(self.callback, "actions", {})
         return sum(a == self.action for method, a in actions.items() if method != "head") > 1
 
-    def mentions(self, name: str) -> bool:
-        """Whether the handler's own code uses an attribute of this name."""
-        code = getattr(inspect.unwrap(self.function), "__code__", None)
-        return code is not None and name in code.co_names
-
     def setting(self, name: str) -> Any:
         """Return an attribute of the view as ``as_view()`` or ``@action`` left it."""
         return self.callback.initkwargs.get(name, getattr(self.view_class, name, None))
@@ -77,7 +70,7 @@ class Route:
     @cached_property
     def versioning(self) -> Versioning:
         scheme = self.setting("versioning_class")
-        return versioning_of(scheme, self.api_version, self.template, self.namespaces)
+        return versioning_of(scheme, self.api_version, self.template, self.namespaces, self.kwargs)
 
     @cached_property
     def parameters(self) -> dict[str, str]:

@@ -10,6 +10,12 @@ def made_by_extend_schema(schema_class: type) -> bool:
     return schema_class.__qualname__.startswith("extend_schema.<locals>.")
 
 
+def decides_exclusion(schema_class: type) -> bool:
+    """Whether a class of the project's own says which operations its schema leaves out."""
+    ours = schema_class.__module__.startswith(("drf_spectacular.", "django_mcp."))
+    return "is_excluded" in vars(schema_class) and not ours
+
+
 def class_of(schema: Any) -> type:
     return schema if isinstance(schema, type) else schema.__class__
 
@@ -17,6 +23,14 @@ def class_of(schema: Any) -> type:
 def handler_is_annotated(route: Route) -> bool:
     schema = getattr(route.handler, "kwargs", {}).get("schema")
     return schema is not None and any(map(made_by_extend_schema, class_of(schema).__mro__))
+
+
+def has_no_schema(route: Route) -> bool:
+    if "schema" in route.callback.initkwargs:
+        return route.callback.initkwargs["schema"] is None
+    # Not through getattr(): DRF's descriptor would build a schema object each time.
+    lineage = map(vars, route.view_class.__mro__)
+    return next(namespace["schema"] for namespace in lineage if "schema" in namespace) is None
 
 
 def is_annotated(route: Route) -> bool:

@@ -1,8 +1,10 @@
 """The one door to drf-spectacular, which is imported only when something must be described."""
 
+import inspect
 import posixpath
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -13,11 +15,18 @@ from django.utils import translation
 
 from django_mcp.marks import RouteMark
 from django_mcp.routes.route import Route
-from django_mcp.schema.annotations import class_of, handler_is_annotated, made_by_extend_schema
-from django_mcp.schema.records import Documentation, Operation
+from django_mcp.schema.annotations import (
+    class_of,
+    decides_exclusion,
+    handler_is_annotated,
+    has_no_schema,
+    made_by_extend_schema,
+)
+from django_mcp.schema.records import Declarations, Documentation, Operation
 
 # drf-spectacular keeps its warnings, and some views their schema, in shared objects.
 _lock = threading.RLock()
+_NOTHING_DECLARED = Declarations()
 
 
 class Describer:
@@ -26,14 +35,13 @@ class Describer:
     def __init__(self, routes: list[Route]) -> None:
         self._routes = routes
         self._plain_classes: dict[type, bool] = {}
+        self._declarations: dict[Route, Declarations] = {}
 
-    def declarations(self, route: Route) -> tuple[bool, str | None]:
-        """Return whether the schema excludes a route, and its explicit operation id."""
-        if self._is_plain(route):
-            return False, None
-        with self._inspecting(route, with_prefix=False) as inspector:
-            inspector.declared_only = True
-            return inspector.is_excluded(), inspector.get_operation_id()
+    def declarations(self, route: Route) -> Declarations:
+        if route not in self._declarations:
+            plain = self._is_plain(route)
+            self._declarations[route] = _NOTHING_DECLARED if plain else self._declared(route)
+        return self._declarations[route]
 
     def operation_id(self, route: Route) -> str:
         from drf_spectacular.plumbing import camelize_operation
@@ -44,30 +52,34 @@ class Describer:
             camelize_operation("", operation)
         return str(operation["operationId"])
 
+    def tags(self, route: Route) -> tuple[str, ...]:
+        return self.documentation(route).tags
+
     def documentation(self, route: Route) -> Documentation:
         """Read a route's summary, description and tags. This generates no schema."""
         from drf_spectacular.plumbing import get_doc
 
         with self._inspecting(route) as inspector:
-            summary = str(inspector.get_summary() or "").strip()
-            description = str(inspector.get_description() or "").strip()
-            is_own = bool(get_doc(route.handler)) or (
-                handler_is_annotated(route)
-                and bool(summary or description != get_doc(route.view_class).strip())
-            )
+            written = inspector.written_operation()
+            summary = _tidy(written.get("summary") or inspector.get_summary())
+            description = _tidy(written.get("description") or inspector.get_description())
+            declares_text = bool(summary) or description != _tidy(get_doc(route.view_class))
             return Documentation(
                 summary=summary,
                 description=description,
-                tags=tuple(map(str, inspector.get_tags() or ())),
-                shared=route.shares_handler or not (is_own or route.is_function_view),
-                deprecated=bool(inspector.is_deprecated()),
+                tags=tuple(map(str, written.get("tags") or inspector.get_tags() or ())),
+                is_own=route.is_function_view
+                or bool(get_doc(route.handler))
+                or (handler_is_annotated(route) and declares_text),
+                handler_is_reused=route.shares_handler or self._uses[id(route.handler)] > 1,
+                deprecated=bool(written.get("deprecated") or inspector.is_deprecated()),
             )
 
     def operation(self, route: Route, mark: RouteMark) -> Operation:
         from django_mcp.schema.operations import generate_operation
 
         with self._quietly():
-            return generate_operation(route, mark, lambda: self._path_prefix)
+            return generate_operation(route, mark, self._path_prefix)
 
     @cached_property
     def hidden(self) -> frozenset[Route]:
@@ -86,16 +98,34 @@ class Describer:
         )
 
     @cached_property
+    def _uses(self) -> Counter[int]:
+        """How many routes each handler serves."""
+        return Counter(
+            id(route.handler)
+            for route in self._routes
+            if not (route.is_suffix_twin or route.shadowed or route.versioning.other_version)
+        )
+
+    @cached_property
     def _path_prefix(self) -> str:
         """The prefix that tags and operation ids leave out, worked out as for the whole schema."""
         prefix: str | None = _spectacular().SCHEMA_PATH_PREFIX
         if prefix is None:
-            routes = [route for route in self._routes if route.setting("schema") is not None]
-            paths = {route.template.source: route.template for route in routes}
-            ends = [paths[min(paths)].text, paths[max(paths)].text] if paths else ["/"]
+            routes = [
+                route
+                for route in self._routes
+                if not (route.is_suffix_twin or has_no_schema(route) or route in self.hidden)
+            ]
             several = len({route.view_class for route in routes}) > 1
-            prefix = re.escape(posixpath.commonpath(ends)) if several else "/"
+            paths = {route.template.text for route in routes}
+            prefix = re.escape(posixpath.commonpath(list(paths))) if several else "/"
         return "^" + prefix.removeprefix("^")
+
+    def _declared(self, route: Route) -> Declarations:
+        from django_mcp.schema.inspectors import read_declarations
+
+        with self._quietly():
+            return read_declarations(route)
 
     def _is_plain(self, route: Route) -> bool:
         """Whether nothing can have been declared, which spares most routes an inspector."""
@@ -111,12 +141,11 @@ class Describer:
         return self._plain_classes[route.view_class]
 
     @contextmanager
-    def _inspecting(self, route: Route, *, with_prefix: bool = True) -> Iterator[Any]:
+    def _inspecting(self, route: Route) -> Iterator[Any]:
         from django_mcp.schema.inspectors import make_inspector
 
         with self._quietly():
-            prefix = (lambda: self._path_prefix) if with_prefix else None
-            yield make_inspector(route, RouteMark(), prefix)[0]
+            yield make_inspector(route, RouteMark(), self._path_prefix)[0]
 
     @contextmanager
     def _quietly(self) -> Iterator[None]:
@@ -132,10 +161,13 @@ class Describer:
                 del GENERATOR_STATS._traces[depth:]
 
 
+def _tidy(text: Any) -> str:
+    """Resolve lazy text, and take out the indentation of the code that it was written in."""
+    return inspect.cleandoc(str(text or "")).strip()
+
+
 def _can_exclude(schema_class: type) -> bool:
-    return made_by_extend_schema(schema_class) or (
-        "is_excluded" in vars(schema_class) and schema_class.__module__ != "drf_spectacular.openapi"
-    )
+    return made_by_extend_schema(schema_class) or decides_exclusion(schema_class)
 
 
 def _spectacular() -> Any:

@@ -5,22 +5,27 @@ The project's class is wrapped, never replaced, so its customisations and every
 """
 
 import re
-from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.plumbing import force_instance
+from drf_spectacular.plumbing import get_doc
 from drf_spectacular.settings import spectacular_settings
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
 from django_mcp.marks import RouteMark
+from django_mcp.routes.handlers import mentions
 from django_mcp.routes.route import Route
-from django_mcp.schema.annotations import class_of, made_by_extend_schema
+from django_mcp.schema.annotations import class_of, decides_exclusion, made_by_extend_schema
+from django_mcp.schema.records import Declarations, Schema
 
 # These are mixed into an AutoSchema subclass that is known only at run time.
 _Base: Any = object
+
+
+class _NotDeclared(Exception):
+    """The operation would have to be generated."""
 
 
 class _Beneath(_Base):  # type: ignore[misc]
@@ -28,6 +33,11 @@ class _Beneath(_Base):  # type: ignore[misc]
 
     declared_only = False
     body_is_inferred = False
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> Any:
+        if self.declared_only:
+            raise _NotDeclared
+        return super().get_operation(*args, **kwargs)
 
     def get_operation_id(self) -> Any:
         return None if self.declared_only else super().get_operation_id()
@@ -38,7 +48,7 @@ class _Beneath(_Base):  # type: ignore[misc]
 
     def get_filter_backends(self) -> Any:
         # drf-spectacular gives a custom action no filters, even one that applies them.
-        if self.route.mentions("filter_queryset") and not self.route.setting("detail"):
+        if _lists_with(self.route, "filter_queryset") and not self.route.setting("detail"):
             return getattr(self.view, "filter_backends", [])
         return super().get_filter_backends()
 
@@ -52,6 +62,21 @@ class Inspector(_Base):  # type: ignore[misc]
     wants_responses = False
     request_serializer: Any = None
 
+    def written_operation(self) -> Schema:
+        """Return what ``extend_schema(operation=...)`` gave, if anything. Generate nothing."""
+        self.declared_only = True
+        try:
+            return (
+                self.get_operation(
+                    self.path, self.path_regex, self.path_prefix, self.method, self.registry
+                )
+                or {}
+            )
+        except _NotDeclared:
+            return {}
+        finally:
+            self.declared_only = False
+
     def get_auth(self) -> list[Any]:
         return []
 
@@ -61,7 +86,9 @@ class Inspector(_Base):  # type: ignore[misc]
     def get_request_serializer(self) -> Any:
         if self.method == "POST" != self.route.method:
             return self.request_serializer
-        self.request_serializer = self.mark.body or super().get_request_serializer()
+        self.request_serializer = (
+            super().get_request_serializer() if self.mark.body is None else self.mark.body
+        )
         return None if isinstance(self.mark.body, dict) else self.request_serializer
 
     def get_response_serializers(self) -> Any:
@@ -81,7 +108,7 @@ class Inspector(_Base):  # type: ignore[misc]
 
     def _get_pagination_parameters(self) -> Any:
         parameters = super()._get_pagination_parameters()
-        if parameters or not self.route.mentions("paginate_queryset"):
+        if parameters or not _lists_with(self.route, "paginate_queryset"):
             return parameters
         paginator = self._get_paginator()
         return paginator.get_schema_operation_parameters(self.view) if paginator else []
@@ -105,6 +132,14 @@ class Inspector(_Base):  # type: ignore[misc]
         finally:
             self.method = "DELETE"
 
+    def _map_basic_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> Any:
+        schema = super()._map_basic_serializer(serializer, *args, **kwargs)
+        # A base class's docstring is about that class, and would be repeated in every tool.
+        cls = class_of(serializer)
+        if not cls.__doc__ and schema.get("description") == get_doc(cls):
+            del schema["description"]
+        return schema
+
     def _map_serializer_field(self, field: Any, direction: str, *args: Any, **kwargs: Any) -> Any:
         schema = super()._map_serializer_field(field, direction, *args, **kwargs)
         # Unless components are split, an upload looks just like a URL.
@@ -120,6 +155,13 @@ class Inspector(_Base):  # type: ignore[misc]
                 variant.pop("pattern", None)
 
 
+def _lists_with(route: Route, method_name: str) -> bool:
+    # In a handler for both GET and POST, the listing is the GET's.
+    return mentions(route.function, method_name) and (
+        route.method == "GET" or not route.shares_handler
+    )
+
+
 def is_upload(field: Any) -> bool:
     # The Base64 fields of drf-extra-fields and its like are FileFields that take a string.
     return isinstance(field, serializers.FileField) and not any(
@@ -132,7 +174,7 @@ def _differs_from_its_pattern(validator: Any) -> bool:
     return bool(getattr(validator, "inverse_match", False) or flags & (re.IGNORECASE | re.VERBOSE))
 
 
-@cache
+@lru_cache(maxsize=128)
 def _adapt(schema_class: type) -> type:
     lineage = schema_class.__mro__
     declared = [index for index, cls in enumerate(lineage) if made_by_extend_schema(cls)]
@@ -145,45 +187,59 @@ def _adapt(schema_class: type) -> type:
     return type("Inspector", (Inspector, *([schema_class] if declared else []), beneath), {})
 
 
-def make_inspector(
-    route: Route, mark: RouteMark, path_prefix: Callable[[], str] | None
-) -> tuple[Any, Any]:
+def make_inspector(route: Route, mark: RouteMark, path_prefix: str) -> tuple[Any, Any]:
     """Return an inspector for a route, and the private generator that holds its components."""
+    inspector, generator = _bare_inspector(route, mark, path_prefix)
+    _add_request(inspector)
+    return inspector, generator
+
+
+def read_declarations(route: Route) -> Declarations:
+    inspector, _ = _bare_inspector(route, RouteMark(), "^/")
+    # This runs at start-up, and only a project's own code can need the costly request.
+    if any(map(decides_exclusion, type(inspector).__mro__)):
+        _add_request(inspector)
+    if inspector.is_excluded():
+        return Declarations(excluded=True)
+    written = inspector.written_operation()
+    inspector.declared_only = True
+    return Declarations(operation_id=written.get("operationId") or inspector.get_operation_id())
+
+
+def _bare_inspector(route: Route, mark: RouteMark, path_prefix: str) -> tuple[Any, Any]:
     generator = spectacular_settings.DEFAULT_GENERATOR_CLASS(api_version=route.versioning.version)
     view = generator.create_view(route.callback, route.method)
-    path = generator.coerce_path(route.template.display(route.versioning.path), route.method, view)
-    view.kwargs.update(route.versioning.path)
+    view.kwargs.update(route.kwargs, **route.versioning.path)
     view.determine_version = lambda *args, **kwargs: (route.versioning.version, None)
-    view.request = spectacular_settings.GET_MOCK_REQUEST(route.method, path, view, None)
-    if view.request is not None:
-        view.request.version = route.versioning.version
-        if view.versioning_class is not None:
-            renderer, media_type = view.perform_content_negotiation(view.request, force=True)
-            view.request.accepted_renderer = renderer
-            view.request.accepted_media_type = media_type + route.versioning.accept
     original = view.schema
     inspector: Any = object.__new__(_adapt(class_of(original)))
     # A view's schema may be one instance that all its routes share, so only its state is taken.
     vars(inspector).update(
         vars(original() if isinstance(original, type) else original or AutoSchema())
     )
+    path = route.template.display(route.versioning.path)
     vars(inspector).update(
         route=route,
         mark=mark,
         method=route.method,
-        path=path,
+        path=generator.coerce_path(path, route.method, view),
         path_regex=route.template.source,
-        path_prefix=path_prefix() if path_prefix else "^/",
+        path_prefix=path_prefix,
         registry=generator.registry,
     )
     inspector.view = view
     return inspector, generator
 
 
-def request_serializer_of(inspector: Any) -> Any:
-    """Return the serializer behind the body that an inspector has described, if it was one."""
-    declared = inspector.request_serializer
-    if isinstance(declared, dict):
-        declared = next(iter(declared.values()), None)
-    serializer = force_instance(getattr(declared, "request", declared))
-    return serializer if isinstance(serializer, serializers.Serializer) else None
+def _add_request(inspector: Any) -> None:
+    view, versioning = inspector.view, inspector.route.versioning
+    view.request = spectacular_settings.GET_MOCK_REQUEST(
+        inspector.method, inspector.path, view, None
+    )
+    if view.request is None:
+        return
+    view.request.version = versioning.version
+    if view.versioning_class is not None:
+        renderer, media_type = view.perform_content_negotiation(view.request, force=True)
+        view.request.accepted_renderer = renderer
+        view.request.accepted_media_type = media_type + versioning.accept

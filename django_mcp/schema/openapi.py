@@ -26,6 +26,8 @@ def generate(inspector: Any, generator: Any) -> tuple[Schema, Schema]:
         inspector.method,
         generator.registry,
     )
+    if operation is None:
+        raise LookupError("its AutoSchema leaves the operation out")
     # Parameters share dicts with the project's decorators, and hooks change them in place.
     operation = normalize_result_object(operation) | {_OURS: True}
     groups = dict(zip(_variables(inspector.path), inspector.route.parameters, strict=False))
@@ -63,7 +65,7 @@ def _jsonable(value: Any) -> Any:
 
 
 def _variables(path: str) -> list[str]:
-    return re.findall(r"\{(\w+)\}", path)
+    return list(dict.fromkeys(re.findall(r"\{(\w+)\}", path)))
 
 
 def _documented_path(inspector: Any) -> str:

@@ -1,26 +1,21 @@
 """Reading an OpenAPI operation into our own records."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Iterator
 
 from rest_framework.settings import api_settings
 
 from django_mcp.marks import RouteMark
 from django_mcp.routes.route import Route
 from django_mcp.schema import openapi
-from django_mcp.schema.inspectors import make_inspector, request_serializer_of
-from django_mcp.schema.records import Body, Operation, Parameter, Schema
-from django_mcp.schema.simplify import has_upload, resolve, simplify
+from django_mcp.schema.bodies import read_body
+from django_mcp.schema.inspectors import make_inspector
+from django_mcp.schema.records import Operation, Parameter, Schema
+from django_mcp.schema.simplify import resolve, simplify
 
 _SEPARATORS = {"form": ",", "spaceDelimited": " ", "pipeDelimited": "|"}
-_MODEL_ACTIONS = ("create", "update", "partial_update", "post", "put", "patch")
-_UNDECLARED: Schema = {
-    "description": "The request body. Its fields are not declared.",
-    "anyOf": [{"type": "object"}, {"type": "array", "items": {}}],
-}
 
 
-def generate_operation(route: Route, mark: RouteMark, path_prefix: Callable[[], str]) -> Operation:
+def generate_operation(route: Route, mark: RouteMark, path_prefix: str) -> Operation:
     openapi.take_warnings()
     inspector, generator = make_inspector(route, mark, path_prefix)
     operation, document = openapi.generate(inspector, generator)
@@ -34,7 +29,7 @@ def generate_operation(route: Route, mark: RouteMark, path_prefix: Callable[[], 
             *query.values(),
             *_headers(mark, declared, document),
         ),
-        body=_body(route, mark, inspector, operation, document),
+        body=read_body(inspector, operation, document),
         written_query=written_query,
         output=_output(route, mark, path_prefix) if mark.output else None,
         is_list=route.method == "GET" and bool(inspector._is_list_view()),
@@ -93,49 +88,7 @@ def _headers(mark: RouteMark, declared: list[Schema], document: Schema) -> Itera
         yield Parameter(name=name, location="header", schema=schema, separator=",")
 
 
-def _body(
-    route: Route, mark: RouteMark, inspector: Any, operation: Schema, document: Schema
-) -> Body | None:
-    if route.method == "GET":
-        return None
-    parsers = tuple(parser.media_type for parser in inspector.view.get_parsers())
-    if isinstance(mark.body, dict):
-        written = openapi.as_json(mark.body)
-        schema = simplify(written, written, "readOnly")
-        return Body(schema=schema, media_types=parsers, required=True, written=written)
-    content = resolve(operation.get("requestBody", {}), document).get("content")
-    if not content:
-        unknown = inspector.body_is_inferred and inspector.request_serializer is None
-        takes_one = route.mentions("data") if route.method == "DELETE" else unknown
-        return Body(schema=_UNDECLARED, media_types=parsers) if takes_one else None
-    sources = [entry.get("schema", {}) for entry in content.values()]
-    distinct = [source for index, source in enumerate(sources) if source not in sources[:index]]
-    variants = [(simplify(source, document, "readOnly"), source) for source in distinct]
-    schema, source = next((pair for pair in variants if has_upload(pair[0])), variants[0])
-    optional = route.method == "PATCH" or _merely_inherits_body(route, inspector)
-    if optional:
-        schema.pop("required", None)
-    fields = resolve(source, document).get("properties", {})
-    return Body(
-        schema=schema,
-        media_types=tuple(content),
-        required=not optional and (bool(schema.get("required")) or "properties" not in schema),
-        read_only_fields=frozenset(name for name in fields if fields[name].get("readOnly")),
-        serializer=request_serializer_of(inspector),
-    )
-
-
-def _merely_inherits_body(route: Route, inspector: Any) -> bool:
-    """Whether a custom action shows its viewset's serializer only for want of its own."""
-    return (
-        inspector.body_is_inferred
-        and route.action not in _MODEL_ACTIONS
-        and type(inspector.request_serializer) is getattr(route.view_class, "serializer_class", 0)
-        and not route.mentions("is_valid")
-    )
-
-
-def _output(route: Route, mark: RouteMark, path_prefix: Callable[[], str]) -> Schema:
+def _output(route: Route, mark: RouteMark, path_prefix: str) -> Schema:
     # With components of its own: unless the project splits them, requests would share them.
     inspector, generator = make_inspector(route, mark, path_prefix)
     inspector.wants_responses = True

@@ -7,6 +7,7 @@ portable is loosened or moved into the description. The view still enforces it.
 import re
 from typing import Any
 
+from django_mcp.schema.notes import describe
 from django_mcp.schema.records import Schema
 from django_mcp.schema.simplify import variants
 
@@ -31,8 +32,11 @@ _FORMATS = {
     "date": "YYYY-MM-DD",
     "time": "hh:mm:ss",
     "uri": "URL",
+    "uuid": "UUID",
+    "ipv4": "IPv4",
+    "ipv6": "IPv6",
     "byte": "base64",
-    **{name: name for name in ("uuid", "email", "decimal", "duration", "ipv4", "ipv6")},
+    **{name: name for name in ("email", "decimal", "duration")},
 }
 # What Python, JavaScript (with its u flag) and RE2 read alike. Python's \w takes any alphabet.
 _ESCAPE = r"\\[dDsSnrt^$\\.*+?()\[\]{}|/]"
@@ -46,48 +50,82 @@ _HUGE = 2**31 - 1
 
 def portable(schema: Schema) -> Schema:
     """Publish the schema of an input."""
-    notes: list[str] = [schema.get("description", "")]
-    arms = [arm for variant in variants(schema) for arm in _arms(variant, notes)]
+    kinds = variants(schema)
+    valued = [variant for variant in kinds if variant.get("type") != "null"]
+    arms: list[Schema] = []
+    for variant in kinds:
+        # What is said of one arm among several stays with that arm.
+        own = _description(variant, variant.get("description", "")) if len(valued) > 1 else ""
+        first, *others = _arms(variant)
+        arms += [first | {"description": own} if own else first, *others]
+    arms = [arm for index, arm in enumerate(arms) if arm not in arms[:index]]
     published: Schema = dict(arms[0]) if len(arms) == 1 else {"anyOf": arms}
-    if description := " ".join(dict.fromkeys(filter(None, notes))):
+    only = valued[0] if len(valued) == 1 else {}
+    if description := _description(only, schema.get("description") or only.get("description", "")):
         published["description"] = description
     if "default" in schema:
         published["default"] = schema["default"]
     return published
 
 
-def _arms(variant: Schema, notes: list[str]) -> list[Schema]:
-    if "type" not in variant:
+def _description(variant: Schema, text: str) -> str:
+    """Add to a description what the portable keywords leave unsaid."""
+    sentences = [
+        f"Also takes {name!r}. {member.get('description', '')}".strip()
+        for name, member in variant.get("properties", {}).items()
+        if not PORTABLE_KEY.fullmatch(name)
+    ]
+    return describe(
+        text,
+        form=_FORMATS.get(variant.get("format", "")),
+        unlisted=[] if variant.get("type") == "string" else variant.get("enum", []),
+        sentences=sentences,
+    )
+
+
+def _arms(variant: Schema) -> list[Schema]:
+    kind = variant.get("type")
+    if kind is None:
         return _ANY
     if variant.get("format") == "binary":
         return [FILE]
-    arm: Schema = {
-        key: variant[key] for key in ("type", "minLength", "maxLength") if key in variant
-    }
-    if variant.get("description", notes[0]) != notes[0]:
-        arm["description"] = variant["description"]
+    if kind == "string":
+        return _string(variant)
+    arm: Schema = {"type": kind}
+    if kind == "array":
+        arm |= _picked(variant, "minItems", "maxItems")
+        # Spelling out every type a second time would say nothing.
+        arm["items"] = portable(variant["items"]) if variant["items"] else {}
+    elif kind == "object":
+        arm |= _members(variant)
+    elif "enum" not in variant:
+        arm |= _bounds(variant)
+    return [arm]
+
+
+def _picked(variant: Schema, *keys: str) -> Schema:
+    return {key: variant[key] for key in keys if key in variant}
+
+
+def _string(variant: Schema) -> list[Schema]:
+    if "enum" in variant:
+        # Gemini refuses an enum that holds anything but strings that are not empty.
+        words = list(dict.fromkeys(filter(None, variant["enum"])))
+        blank = [{"type": "string", "maxLength": 0}] if "" in variant["enum"] else []
+        return [{"type": "string", "enum": words}, *blank] if words else blank
+    arm = _picked(variant, "type", "minLength", "maxLength")
     if variant.get("format") == "date-time":
         arm["format"] = "date-time"
-    elif variant.get("format") in _FORMATS:
-        notes.append(f"({_FORMATS[variant['format']]})")
     if "pattern" in variant and _PORTABLE_PATTERN.fullmatch(variant["pattern"]):
         arm["pattern"] = variant["pattern"]
-    if variant["type"] == "array":
-        arm |= {key: variant[key] for key in ("minItems", "maxItems") if key in variant}
-        arm["items"] = portable(variant["items"])
-    elif variant["type"] == "object":
-        arm |= _members(variant, notes)
-    arm |= _bounds(variant)
-    return _choices(arm, variant["enum"], notes) if "enum" in variant else [arm]
+    return [arm]
 
 
-def _members(variant: Schema, notes: list[str]) -> Schema:
+def _members(variant: Schema) -> Schema:
     members: Schema = {}
     properties = variant.get("properties", {})
     if kept := {k: portable(v) for k, v in properties.items() if PORTABLE_KEY.fullmatch(k)}:
         members["properties"] = kept
-    for name in properties.keys() - kept.keys():
-        notes.append(f"Also takes {name!r}. {properties[name].get('description', '')}".strip())
     if required := [name for name in variant.get("required", ()) if name in kept]:
         members["required"] = required
     if variant.get("additionalProperties"):
@@ -108,17 +146,6 @@ def _bounds(variant: Schema) -> Schema:
     return bounds
 
 
-def _choices(arm: Schema, choices: list[Any], notes: list[str]) -> list[Schema]:
-    """Keep an enum only of strings that are not empty: Gemini refuses any other."""
-    if arm["type"] != "string":
-        if not all(f"`{choice}`" in notes[0] for choice in choices):
-            notes.append(f"One of: {', '.join(map(str, choices))}.")
-        return [arm]
-    words = [choice for choice in choices if choice]
-    blank = [{"type": "string", "maxLength": 0}] if "" in choices else []
-    return [{"type": "string", "enum": words}, *blank] if words else blank
-
-
 def lenient(schema: Schema) -> Schema:
     """Publish the schema of an output: its shape and its descriptions, and no other promise.
 
@@ -128,7 +155,7 @@ def lenient(schema: Schema) -> Schema:
     for variant in variants(schema):
         arm = {"type": variant["type"]} if "type" in variant else {}
         if "items" in variant:
-            arm["items"] = lenient(variant["items"])
+            arm["items"] = lenient(variant["items"]) if variant["items"] else {}
         if properties := variant.get("properties"):
             arm["properties"] = {
                 name: lenient(member)
@@ -137,6 +164,6 @@ def lenient(schema: Schema) -> Schema:
             }
         arms.extend(new for new in ([arm] if arm else _ANY) if new not in arms)
     published: Schema = dict(arms[0]) if len(arms) == 1 else {"anyOf": arms}
-    if schema.get("description"):
-        published["description"] = schema["description"]
+    if description := describe(schema.get("description", "")):
+        published["description"] = description
     return published

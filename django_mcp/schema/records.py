@@ -8,12 +8,22 @@ Location = Literal["path", "query", "header", "body"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Declarations:
+    """What ``@extend_schema`` says that decides whether a route is a tool, and its name."""
+
+    excluded: bool = False
+    operation_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Documentation:
     summary: str
     description: str
     tags: tuple[str, ...]
-    #: Whether the text is the view's as a whole, and so also that of its other handlers.
-    shared: bool
+    #: Whether the text is the handler's, and not that of the view as a whole.
+    is_own: bool
+    #: Whether the same handler serves other routes too.
+    handler_is_reused: bool
     deprecated: bool
 
 
@@ -34,6 +44,8 @@ class Body:
     schema: Schema
     media_types: tuple[str, ...]
     required: bool = False
+    #: False where nothing says what it holds.
+    declared: bool = True
     read_only_fields: frozenset[str] = frozenset()
     serializer: Any = None
     #: The JSON Schema given to ``describe_route``, as written.

@@ -156,7 +156,7 @@ class _Simplifier:
                 if not (isinstance(member, dict) and member.get(self.without))
             }
             listed = node["required"] if isinstance(node.get("required"), list) else []
-            if required := [name for name in listed if name in members["properties"]]:
+            if required := [name for name in members["properties"] if name in listed]:
                 members["required"] = required
         if node.get("additionalProperties", False) is not False:
             members["additionalProperties"] = self.visit(node["additionalProperties"], trail)

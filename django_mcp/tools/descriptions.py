@@ -1,5 +1,7 @@
 """What a tool says of itself."""
 
+import inspect
+
 from django.conf import settings
 from django.utils import translation
 
@@ -13,9 +15,9 @@ from django_mcp.schema.records import Documentation
 def plain_text(text: Text) -> str:
     """Resolve lazy text in the project's language: the result is cached for every caller."""
     if text is None or isinstance(text, str):
-        return (text or "").strip()
+        return inspect.cleandoc(text or "").strip()
     with translation.override(settings.LANGUAGE_CODE):
-        return str(text).strip()
+        return inspect.cleandoc(str(text)).strip()
 
 
 def describe(route: Route, marking: Marking, documentation: Documentation) -> str:
@@ -23,9 +25,10 @@ def describe(route: Route, marking: Marking, documentation: Documentation) -> st
     summary = plain_text(mark.summary) or documentation.summary
     description = plain_text(mark.description) or documentation.description
     if own.summary or own.description:
-        shared = route.shares_handler and own.methods is None
+        shared = documentation.handler_is_reused and own.methods is None
     else:
-        shared = documentation.shared or bool(mark.description)
+        is_own = documentation.is_own and not mark.description
+        shared = documentation.handler_is_reused or not is_own
     # Text that sibling tools have too, or none at all, would not tell them apart.
     heading = str(route) if shared or not (summary or description) else ""
     warning = "Deprecated." if documentation.deprecated else ""

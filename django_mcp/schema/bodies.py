@@ -1,0 +1,104 @@
+"""Reading an operation's request body, and doubting it where it was only a guess."""
+
+from typing import Any
+
+from drf_spectacular.drainage import warn
+from drf_spectacular.plumbing import force_instance
+from rest_framework.serializers import ListSerializer, Serializer
+
+from django_mcp.routes.handlers import mentions, reads_body
+from django_mcp.routes.route import Route
+from django_mcp.schema.openapi import as_json
+from django_mcp.schema.records import Body, Schema
+from django_mcp.schema.simplify import has_upload, resolve, simplify, variants
+
+_STANDARD_WRITES = ("create", "update", "partial_update", "post", "put", "patch")
+_USES_OF_OWN_SERIALIZER = ("get_serializer", "get_serializer_class", "serializer_class")
+_UNDECLARED: Schema = {
+    "description": "The request body. Its fields are not declared.",
+    "anyOf": [{"type": "object"}, {"type": "array", "items": {}}],
+}
+
+
+def read_body(inspector: Any, operation: Schema, document: Schema) -> Body | None:
+    route: Route = inspector.route
+    if route.method == "GET":
+        return None
+    parsers = tuple(parser.media_type for parser in inspector.view.get_parsers())
+    if isinstance(inspector.mark.body, dict):
+        written = as_json(inspector.mark.body)
+        schema = simplify(written, written, "readOnly")
+        return Body(schema=schema, media_types=parsers, required=True, written=written)
+    undeclared = Body(schema=_UNDECLARED, media_types=parsers, declared=False)
+    serializer = _serializer_of(inspector)
+    guessed = _merely_inherits(route, inspector)
+    if guessed and _reads_something_else(route, serializer):
+        warn(f"{route.action}() reads request.data without the view's serializer.")
+        return undeclared
+    if content := resolve(operation.get("requestBody", {}), document).get("content"):
+        optional = guessed and not mentions(route.function, "is_valid")
+        return _declared(route, content, document, serializer, optional)
+    if route.method == "DELETE":
+        return undeclared if inspector.body_is_inferred and reads_body(route.function) else None
+    if serializer is not None:
+        # It has no fields for an anonymous caller, but may have some for this one.
+        empty = {"type": "object", "properties": {}}
+        return Body(schema=empty, media_types=parsers, serializer=serializer)
+    return undeclared if inspector.body_is_inferred else None
+
+
+def _declared(
+    route: Route, content: Schema, document: Schema, serializer: Any, optional: bool
+) -> Body:
+    sources = [entry.get("schema", {}) for entry in content.values()]
+    distinct = [source for index, source in enumerate(sources) if source not in sources[:index]]
+    choices = [(simplify(source, document, "readOnly"), source) for source in distinct]
+    schema, source = next((pair for pair in choices if has_upload(pair[0])), choices[0])
+    if optional or route.method == "PATCH":
+        _make_partial(schema)
+    fields = resolve(source, document).get("properties", {})
+    return Body(
+        schema=schema,
+        media_types=tuple(content),
+        required=not optional and (bool(schema.get("required")) or "properties" not in schema),
+        read_only_fields=frozenset(name for name in fields if fields[name].get("readOnly")),
+        serializer=serializer,
+    )
+
+
+def _make_partial(schema: Schema) -> None:
+    """Require no field, and show no default: a client would send it, and change the field."""
+    for variant in variants(schema):
+        variant.pop("required", None)
+        for member in variant.get("items", variant).get("properties", {}).values():
+            member.pop("default", None)
+
+
+def _serializer_of(inspector: Any) -> Any:
+    """Return the serializer behind the described body, or behind its items, if there is one."""
+    declared = inspector.request_serializer
+    if isinstance(declared, dict):
+        declared = next(iter(declared.values()), None)
+    serializer = force_instance(getattr(declared, "request", declared))
+    if isinstance(serializer, ListSerializer):
+        serializer = serializer.child
+    return serializer if isinstance(serializer, Serializer) else None
+
+
+def _merely_inherits(route: Route, inspector: Any) -> bool:
+    """Whether a custom action shows its viewset's serializer only for want of its own."""
+    default = getattr(route.view_class, "serializer_class", None)
+    return (
+        inspector.body_is_inferred
+        and route.action not in _STANDARD_WRITES
+        and "serializer_class" not in route.callback.initkwargs
+        and isinstance(default, type)
+        and isinstance(inspector.request_serializer, default)
+    )
+
+
+def _reads_something_else(route: Route, serializer: Any) -> bool:
+    own_names = (*_USES_OF_OWN_SERIALIZER, *(cls.__name__ for cls in type(serializer).__mro__))
+    # Many a handler uses the view's serializer only for its answer.
+    validates = mentions(route.function, *own_names) and mentions(route.function, "is_valid")
+    return reads_body(route.function) and not validates
