@@ -4,8 +4,9 @@ from typing import Any
 
 from django.conf import settings
 from django.db import connections, transaction
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from rest_framework import exceptions
+from rest_framework.parsers import BaseParser
 from rest_framework.views import APIView
 
 from django_mcp.conf import Options
@@ -17,12 +18,22 @@ from django_mcp.protocol.messages import Message, read_message
 from django_mcp.server import Server, default_server
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.transports.http.deferral import may_defer, view_stands_guard
-from django_mcp.transports.http.headers import check_headers, read_header
+from django_mcp.transports.http.guard import NO_GUARD, guard_for
+from django_mcp.transports.http.headers import check_headers, check_param_headers, read_header
 from django_mcp.transports.http.origin import origin_is_allowed
 from django_mcp.transports.http.replies import json_response, refusal, reply_response
-from django_mcp.transports.http.sse import stream_response
+from django_mcp.transports.http.sse import can_listen, stream_response
 
 _CALLS = ("tools/call", "resources/read", "prompts/get")
+
+
+class _NoForm(BaseParser):
+    """Leaves the body unread when an authenticator or the CSRF check looks for a form."""
+
+    media_type = "*/*"
+
+    def parse(self, *args: Any, **kwargs: Any) -> QueryDict:
+        return QueryDict()
 
 
 class MCPView(APIView):
@@ -34,14 +45,15 @@ class MCPView(APIView):
     server: Server | None = None
     http_method_names = ["post"]
     schema = None
-    parser_classes = ()
+    parser_classes = (_NoForm,)
     #: For a ScopedRateThrottle in THROTTLE_CLASSES.
     throttle_scope = "mcp"
     #: The message being answered, once it has been read.
     exchange: Exchange | None = None
 
     policy: Options
-    _admitted = False
+    _guard = NO_GUARD
+    _checked = False
 
     @classmethod
     def as_view(cls, **initkwargs: Any) -> Any:
@@ -60,6 +72,7 @@ class MCPView(APIView):
         self.authentication_classes = self.policy.authentication_classes
         self.permission_classes = self.policy.permission_classes
         self.throttle_classes = self.policy.throttle_classes
+        self._guard = guard_for(request, self.policy)
         try:
             response = self._screen(request) or self._serve(server, request)
         except exceptions.APIException as error:
@@ -84,24 +97,27 @@ class MCPView(APIView):
         # A subclass may have hooks of its own that need the caller.
         if type(self) is not MCPView or not may_defer(request, self.policy):
             self._admit(request)
-        response = self._answer(server, request)
-        inner = self.exchange and self.exchange.response
-        if not (inner and inner.authenticated):
-            self._admit(request)
-        return response
+        try:
+            return self._answer(server, request)
+        finally:
+            # Whatever came of it is for this caller only if the view or the endpoint says so.
+            inner = self.exchange and self.exchange.response
+            if not (inner and inner.authenticated):
+                self._admit(request)
 
     def _admit(self, request: HttpRequest) -> None:
         """Apply the endpoint's policy, once."""
-        if self._admitted:
+        if self._checked:
             return
+        self._checked = True
         if settings.SESSION_COOKIE_NAME not in request.COOKIES:
             # Middleware signed this caller in, so there is no cookie for a forged request to use.
             request.csrf_processing_done = True  # type: ignore[attr-defined]
         self.request = self.initialize_request(request)
         self.perform_authentication(self.request)
+        self._guard.admit(self.request)
         self.check_permissions(self.request)
         self.check_throttles(self.request)
-        self._admitted = True
 
     def _answer(self, server: Server, request: HttpRequest) -> HttpResponseBase:
         if (request.content_type or "").lower() != "application/json":
@@ -117,9 +133,11 @@ class MCPView(APIView):
                 return HttpResponse(status=202)
             if message.modern:
                 check_headers(request.META, message)
+                check_param_headers(request, message, server)
         except ProtocolError as error:
             return json_response(error.reply(), 400)
         exchange, job = self._prepare(server, request, message)
+        self._guard.permit(job)
         if job.streams:
             return stream_response(request, exchange, job)
         return reply_response(job.run(), modern=message.modern)
@@ -129,11 +147,11 @@ class MCPView(APIView):
     ) -> tuple[Exchange, Job]:
         if message.method not in _CALLS:
             self._admit(request)
-        caller = Caller.from_request(self.request if self._admitted else request)
-        self.exchange = Exchange(message, caller, self.policy)
+        caller = Caller.from_request(self.request if self._checked else request)
+        self.exchange = Exchange(message, caller, self.policy, can_listen=can_listen(request))
         job = server.prepare(self.exchange)
         # A stream cannot be taken back, so its caller is always checked first.
-        if self._admitted or (
+        if self._checked or (
             job.route
             and not job.streams
             and view_stands_guard(job.route, self.policy.authentication_classes)
@@ -145,15 +163,17 @@ class MCPView(APIView):
     def _refuse(self, error: exceptions.APIException) -> HttpResponse:
         detail: Any = error.detail
         detail = detail.get("detail", detail) if isinstance(detail, dict) else detail
-        if not isinstance(error, exceptions.NotAuthenticated | exceptions.AuthenticationFailed):
-            response = refusal(error.status_code, str(detail))
-            if wait := getattr(error, "wait", None):
-                response["Retry-After"] = str(wait)
-            return response
-        # DRF would answer 403 when the first authenticator has no challenge, as sessions do not.
-        challenges = (auth.authenticate_header(self.request) for auth in self.get_authenticators())
-        response = refusal(401, str(detail))
-        response["WWW-Authenticate"] = (
-            ", ".join(dict.fromkeys(filter(None, challenges))) or "Session"
-        )
+        response = refusal(error.status_code, str(detail))
+        if wait := getattr(error, "wait", None):
+            response["Retry-After"] = str(wait)
+        challenges = [self._guard.challenge(error)]
+        if isinstance(error, exceptions.NotAuthenticated | exceptions.AuthenticationFailed):
+            # DRF would answer 403 if the first authenticator had no challenge, like a session.
+            offered = [auth.authenticate_header(self.request) for auth in self.get_authenticators()]
+            challenges += offered if any(challenges + offered) else ["Session"]
+        by_scheme: dict[str, str] = {}
+        for challenge in filter(None, challenges):
+            by_scheme.setdefault(challenge.partition(" ")[0], challenge)
+        if by_scheme:
+            response["WWW-Authenticate"] = ", ".join(by_scheme.values())
         return response

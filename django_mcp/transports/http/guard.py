@@ -1,0 +1,33 @@
+"""The endpoint's one seam: checks that go beyond DRF's own, which OAuth needs."""
+
+from django.http import HttpRequest
+from django.utils.module_loading import import_string
+from rest_framework.exceptions import APIException
+from rest_framework.request import Request
+
+from django_mcp.conf import Options
+from django_mcp.tools.exchange import Job
+
+
+class Guard:
+    """Watches one request, and refuses it by raising an APIException. This one never does."""
+
+    def admit(self, request: Request) -> None:
+        """Judge the caller, whom the authenticators have seen and the permissions have not."""
+
+    def permit(self, job: Job) -> None:
+        """Judge what the caller asks for, before any of it is done or streamed."""
+
+    def challenge(self, error: APIException) -> str | None:
+        """Return a challenge for WWW-Authenticate, to stand in for any other of its scheme."""
+        return None
+
+
+NO_GUARD = Guard()
+
+
+def guard_for(request: HttpRequest, options: Options) -> Guard:
+    if not options.oauth:
+        return NO_GUARD
+    guard: Guard = import_string("django_mcp.contrib.oauth.guard.OAuthGuard")(request, options)
+    return guard
