@@ -1,4 +1,7 @@
-from django.urls import path
+from collections.abc import Mapping
+
+from django.conf import settings
+from django.urls import URLPattern, URLResolver, include, path
 
 from django_mcp.transports.http.view import MCPView
 
@@ -6,8 +9,13 @@ app_name = "django_mcp"
 
 _endpoint = MCPView.as_view()
 
-urlpatterns = [
+urlpatterns: list[URLPattern | URLResolver] = [
     path("mcp/", _endpoint, name="endpoint"),
     # Some clients drop the slash, and APPEND_SLASH's redirect would lose their POST.
     path("mcp", _endpoint),
 ]
+
+# Not through the server's options: a mistake in those is for the system checks to report.
+_configured = getattr(settings, "DJANGO_MCP", None)
+if isinstance(_configured, Mapping) and _configured.get("OAUTH"):
+    urlpatterns.append(path("", include("django_mcp.contrib.oauth.urls")))

@@ -1,0 +1,1 @@
+"""django-oauth-toolkit as the authorization server. Nothing else imports the toolkit."""

@@ -1,0 +1,61 @@
+"""The scopes of the toolkit's tokens, and those that its permission classes ask for."""
+
+from collections.abc import Iterable, Iterator
+from types import SimpleNamespace
+from typing import Any
+
+from oauth2_provider.contrib import rest_framework as toolkit
+from oauth2_provider.models import AbstractAccessToken, AbstractIDToken
+from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from django_mcp.contrib.oauth.resource import get_resource
+from django_mcp.contrib.oauth.toolkit.backend import is_for
+from django_mcp.routes.route import Route
+
+_SCOPE_READERS = {
+    toolkit.TokenHasScope: toolkit.TokenHasScope,
+    toolkit.TokenHasReadWriteScope: toolkit.TokenHasReadWriteScope,
+    toolkit.TokenHasResourceScope: toolkit.TokenHasResourceScope,
+    toolkit.IsAuthenticatedOrTokenHasScope: toolkit.TokenHasScope,
+}
+# A view that overrides one of these may choose its permissions or scopes at run time.
+_HOOKS = ("__init__", "dispatch", "initial", "get_permissions", "check_permissions")
+
+
+class ToolkitTokens:
+    def scopes_of(self, request: Request) -> list[str] | None:
+        token: Any = request.auth
+        if not isinstance(token, AbstractAccessToken | AbstractIDToken):
+            return None
+        # A project's own authenticator may have loaded the token without asking our backend.
+        if not is_for(token, get_resource(request) or ""):
+            raise AuthenticationFailed("The token is not for this endpoint.")
+        return list(token.scope.split())
+
+    def view_scopes(self, route: Route, granted: list[str]) -> Iterator[str]:
+        classes = route.setting("permission_classes")
+        if not isinstance(classes, list | tuple) or any(
+            route.setting(hook) is not getattr(APIView, hook) for hook in _HOOKS
+        ):
+            return
+        for permission in classes:
+            if permission is toolkit.TokenMatchesOASRequirements:
+                yield from _best_alternative(route, granted)
+            elif isinstance(permission, type) and permission in _SCOPE_READERS:
+                yield from _required(route, _SCOPE_READERS[permission]())
+
+
+def _required(route: Route, permission: Any) -> Iterable[str]:
+    scopes = route.setting("required_scopes") or []
+    if not isinstance(scopes, list | tuple):
+        return ()
+    request = SimpleNamespace(method=route.method)
+    return list(permission.get_scopes(request, SimpleNamespace(required_scopes=list(scopes))))
+
+
+def _best_alternative(route: Route, granted: list[str]) -> Iterable[str]:
+    by_method = route.setting("required_alternate_scopes")
+    alternatives = by_method.get(route.method, ()) if isinstance(by_method, dict) else ()
+    return min(alternatives, key=lambda scopes: len(set(scopes) - set(granted)), default=())

@@ -1,0 +1,109 @@
+"""The rules under which tokens for MCP are issued. Other grants go on as the toolkit has them."""
+
+from typing import Any
+from urllib.parse import urlsplit
+
+from oauth2_provider.models import get_grant_model
+from oauth2_provider.oauth2_validators import OAuth2Validator
+from oauthlib.oauth2.rfc6749 import errors
+
+from django_mcp.contrib.oauth.provider import MCP_SCOPES, READ_SCOPE
+from django_mcp.contrib.oauth.toolkit.audience import (
+    ORIGIN_KEY,
+    audience_for,
+    is_for_mcp,
+    is_self_registered,
+    requested_resources,
+)
+
+GRANT_TYPES = ("authorization_code", "refresh_token")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+class Validator(OAuth2Validator):  # type: ignore[misc]
+    def validate_grant_type(
+        self, client_id: str, grant_type: str, client: Any, request: Any, *args: Any, **kwargs: Any
+    ) -> bool:
+        # The others would let a stranger try passwords, or get a token with nobody's consent.
+        if is_self_registered(client) and grant_type not in GRANT_TYPES:
+            return False
+        return bool(
+            super().validate_grant_type(client_id, grant_type, client, request, *args, **kwargs)
+        )
+
+    def validate_response_type(
+        self, client_id: str, response_type: str, client: Any, *args: Any, **kwargs: Any
+    ) -> bool:
+        if is_self_registered(client) and response_type != "code":
+            return False
+        return bool(
+            super().validate_response_type(client_id, response_type, client, *args, **kwargs)
+        )
+
+    def get_default_scopes(
+        self, client_id: str, request: Any, *args: Any, **kwargs: Any
+    ) -> list[str]:
+        # A device's scopes were settled when its user approved them.
+        if _is_for_mcp(request, ()) and "device_grant" not in vars(request):
+            return [READ_SCOPE]
+        scopes = super().get_default_scopes(client_id, request, *args, **kwargs)
+        return [scope for scope in scopes if scope not in MCP_SCOPES]
+
+    def validate_scopes(
+        self, client_id: str, scopes: list[str], client: Any, request: Any, *args: Any, **kw: Any
+    ) -> bool:
+        """Settle the audience too: oauthlib asks this once it is safe to redirect an error."""
+        if _is_for_mcp(request, scopes):
+            request.resource = [audience_for(requested_resources(request), request)]
+            # Only the authorization endpoint sets this, and no parameter can pass for it.
+            if "using_default_redirect_uri" in vars(request):
+                _require_safe_redirect(request)
+                scopes = request.scopes = _for_consent(scopes)
+        return bool(super().validate_scopes(client_id, scopes, client, request, *args, **kw))
+
+    def save_bearer_token(self, token: Any, request: Any, *args: Any, **kwargs: Any) -> Any:
+        """Every grant ends here. The toolkit then refuses an audience that was not consented to."""
+        consented, scopes = _consented_resources(request), token.get("scope", "").split()
+        if _is_for_mcp(request, scopes, *consented):
+            # The scope is what keeps it from URLs that merely begin with the endpoint's.
+            if MCP_SCOPES.keys().isdisjoint(scopes):
+                raise errors.InvalidScopeError(
+                    f"The scope {READ_SCOPE} is needed.", request=request
+                )
+            if not getattr(request.user, "is_active", True):
+                raise errors.InvalidGrantError("The user is not active.", request=request)
+            request.resource = [audience_for(requested_resources(request) or consented, request)]
+        return super().save_bearer_token(token, request, *args, **kwargs)
+
+
+def _is_for_mcp(request: Any, scopes: Any, *consented: str) -> bool:
+    resources = [*requested_resources(request), *consented]
+    # A project's own code may call the validator with a request that our backend never saw.
+    return is_for_mcp(request.client, scopes, resources, request.headers.get(ORIGIN_KEY, ""))
+
+
+def _for_consent(scopes: list[str]) -> list[str]:
+    # Clients ask for offline_access out of habit. A refresh token comes without it.
+    kept = [scope for scope in dict.fromkeys(scopes) if scope != "offline_access"]
+    return [READ_SCOPE, *kept] if MCP_SCOPES.keys().isdisjoint(kept) else kept
+
+
+def _consented_resources(request: Any) -> list[str]:
+    source = vars(request).get("refresh_token_instance")
+    if request.grant_type == "authorization_code":
+        grants = get_grant_model().objects
+        source = grants.filter(code=request.code, application=request.client).first()
+    return list(source.resource) if source else []
+
+
+def _require_safe_redirect(request: Any) -> None:
+    """MCP asks for both, whatever the project allows its other clients."""
+    target = urlsplit(request.redirect_uri)
+    if target.scheme == "http" and target.hostname not in _LOOPBACK:
+        raise errors.InvalidRedirectURIError(
+            "A redirect URI must use HTTPS, unless it is on localhost.", request=request
+        )
+    if "code" in request.response_type and not (
+        request.code_challenge and request.code_challenge_method == "S256"
+    ):
+        raise errors.InvalidRequestError("PKCE with the method S256 is required.", request=request)
