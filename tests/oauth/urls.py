@@ -1,0 +1,5 @@
+from django.urls import include, path
+
+from testproject import urls
+
+urlpatterns = [*urls.urlpatterns, path("o/", include("oauth2_provider.urls"))]
