@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from threading import BoundedSemaphore, Event, Lock
 from typing import BinaryIO
 
@@ -17,6 +17,7 @@ from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_REQUEST, REFUSED, ProtocolError
 from django_mcp.protocol.messages import Message, is_id, read_message
 from django_mcp.server import Server
+from django_mcp.tools.channel import Channel
 from django_mcp.tools.exchange import Exchange
 from django_mcp.transports.lines import read_lines, salvage_id
 
@@ -35,6 +36,7 @@ class StdioTransport:
         self.identify = identify
         self.reader = reader
         self.writer = writer
+        self._channel = Channel(self._write, identify)
         self._write_lock = Lock()
         self._room = BoundedSemaphore(MOST_PENDING)
         #: The event that cancels each request that has no reply yet.
@@ -44,7 +46,8 @@ class StdioTransport:
 
     def serve(self) -> None:
         """Answer until the input ends, and then finish the calls in flight."""
-        with ThreadPoolExecutor(WORKERS, thread_name_prefix="mcp") as workers:
+        workers = ThreadPoolExecutor(WORKERS, thread_name_prefix="mcp")
+        with closing(self._channel), workers:
             for message in self._messages():
                 if message.id is None:
                     self._notice(message)
@@ -60,12 +63,12 @@ class StdioTransport:
     def _messages(self) -> Iterator[Message]:
         for line in read_lines(self.reader, self.server.options.max_request_bytes):
             if isinstance(line, ProtocolError):
-                self._send(line.reply())
+                self._write(line.reply())
                 continue
             try:
                 yield self._read(line)
             except ProtocolError as error:
-                self._send(error.reply(salvage_id(line) if error.request_id is None else None))
+                self._write(error.reply(salvage_id(line) if error.request_id is None else None))
 
     def _read(self, line: bytes) -> Message:
         message = read_message(line, self._handshake.get("revision"))
@@ -78,21 +81,31 @@ class StdioTransport:
         request_id = message.params.get("requestId")
         if message.method == "notifications/cancelled" and is_id(request_id):
             self._in_flight.get(request_id, Event()).set()
+            self._channel.cancel(request_id)
 
     def _answer(self, message: Message) -> None:
-        cancellation = self._in_flight[message.id]
         try:
-            reply = b"" if cancellation.is_set() else codec.encode(self._run(message, cancellation))
+            with self._pending(message) as cancellation:
+                reply = {} if cancellation.is_set() else self._run(message, cancellation)
+            if cancellation.is_set():
+                # It may have become a listener since the cancellation came.
+                self._channel.cancel(message.id)
+            else:
+                self._channel.reply(reply)
         except BaseException:
             # Even a view's sys.exit() must not leave the client waiting.
             logger.exception("Failed to answer %r.", message.method[:80])
             error = ProtocolError(INTERNAL_ERROR, "Internal error. The server's log has the cause.")
-            reply = codec.encode(error.reply(message.id))
-        # Before the reply, after which the client may use the id again.
-        del self._in_flight[message.id]
-        self._room.release()
-        if not cancellation.is_set():
-            self._write(reply)
+            self._write(error.reply(message.id))
+
+    @contextmanager
+    def _pending(self, message: Message) -> Iterator[Event]:
+        try:
+            yield self._in_flight[message.id]
+        finally:
+            # Before the reply, after which the client may use the id again.
+            del self._in_flight[message.id]
+            self._room.release()
 
     def _run(self, message: Message, cancellation: Event) -> JSONObject:
         with _request_cycle():
@@ -100,7 +113,10 @@ class StdioTransport:
                 caller = self.identify()
             except PermissionError as error:
                 return ProtocolError(REFUSED, str(error)).reply(message.id)
-            exchange = Exchange(message, caller, self.server.options, self._send, cancellation)
+            options, channel = self.server.options, self._channel
+            exchange = Exchange(
+                message, caller, options, self._write, cancellation, channel=channel
+            )
             reply = self.server.prepare(exchange).run()
         if message.method == "initialize" and "result" in reply:
             self._handshake = {
@@ -109,13 +125,11 @@ class StdioTransport:
             }
         return reply
 
-    def _send(self, message: JSONObject) -> None:
-        self._write(codec.encode(message))
-
-    def _write(self, line: bytes) -> None:
+    def _write(self, message: JSONObject) -> None:
+        line = codec.encode(message) + b"\n"
         # A client that has gone closes our input too, which ends the loop.
         with self._write_lock, suppress(BrokenPipeError):
-            self.writer.write(line + b"\n")
+            self.writer.write(line)
             self.writer.flush()
 
 
