@@ -118,7 +118,9 @@ def with_hook(name):
 
 UNKNOWN_VIEWS = {
     "public": lambda: view_of(who, permission_classes=[]),
-    "composed permissions": lambda: view_of(who, permission_classes=[IsAuthenticated | IsAdminUser]),
+    "composed permissions": lambda: view_of(
+        who, permission_classes=[IsAuthenticated | IsAdminUser]
+    ),
     "another authenticator": lambda: view_of(who, authentication_classes=[OwnLookup]),
     "an extra one": lambda: view_of(who, authentication_classes=[TokenAuthentication, Bearer]),
     "a decorator": lambda: decorated(view_of(who)),

@@ -1,0 +1,1 @@
+"""A project with awkward habits, for the tests that run it in another process."""

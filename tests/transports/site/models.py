@@ -1,0 +1,1 @@
+print("printed by the models", flush=True)
