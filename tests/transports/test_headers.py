@@ -72,7 +72,6 @@ def test_a_value_is_trimmed_and_decoded_first(call, headers):
         ({"region": ""}, {"Region": ""}),
         ({"region": " Zürich\n"}, {"Region": header_text(" Zürich\n")}),
         ({"region": "=?base64?ZXU="}, {"Region": "=?base64?ZXU="}),
-        ({"region": None}, {}),
         ({"shard": 42}, {"Shard": "42"}),
         ({"shard": -42}, {"Shard": "-42.0"}),
         ({"route": {"fast": False}}, {"Fast": "false"}),
@@ -102,6 +101,10 @@ def test_an_argument_that_its_header_repeats_goes_through(call, arguments, heade
 )
 def test_an_argument_that_differs_from_its_header_is_refused(call, arguments, name, value):
     assert_mismatch(call({f"Mcp-Param-{name}": value}, arguments), f"Mcp-Param-{name}")
+
+
+def test_a_null_argument_has_no_header(call):
+    assert "result" in call({}, {"region": None}).json()
 
 
 def test_a_legacy_client_is_asked_for_none_of_them(call, reader):
