@@ -21,7 +21,10 @@ def argument_paths(schema, shared, above=()):
         return
     if "$ref" in schema:
         schema = shared[schema["$ref"].rpartition("/")[2]]
-    for name, member in schema.get("properties", {}).items():
+    members = dict(schema.get("properties", {}))
+    for pattern, member in schema.get("patternProperties", {}).items():
+        members |= dict.fromkeys(pattern.strip("^()$").split("|"), member)
+    for name, member in members.items():
         whole = shared[member["$ref"].rpartition("/")[2]] if "$ref" in member else member
         stem = name.removesuffix("__*")
         if stem == name:

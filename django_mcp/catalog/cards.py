@@ -46,9 +46,12 @@ class Card:
 
     def entry(self) -> JSONObject:
         """What a search shows: enough to choose by."""
-        text = ": ".join([str(self.tool.route), *self.paragraphs[:1]])
-        if len(self.paragraphs) > 1:
-            text = f"{text.rstrip('.')}. {self.paragraphs[1]}"
+        route = self.tool.route
+        # A name made from the whole path says the route already.
+        spelt_out = words_of(self.tool.name) == words_of(str(route))
+        text = ". ".join(paragraph.strip().rstrip(".") for paragraph in self.paragraphs[:2])
+        if not (text and spelt_out):
+            text = f"{route}: {text}" if text else str(route)
         text = " ".join(text.split())
         if len(text) > _LONGEST_BLURB:
             text = textwrap.wrap(text, _LONGEST_BLURB, max_lines=1, placeholder="…")[0]

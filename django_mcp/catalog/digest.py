@@ -3,15 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from django_mcp.catalog.folding import SAME, SUFFIXES, fold, map_children, share_repeats
+from django_mcp.catalog.folding import SAME, SUFFIXES, fold, map_children, without_repeats
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.schema.records import Schema
 
-_LEGEND = (
-    f'Each of an entry\'s "{SUFFIXES}" makes one more argument, such as name__in from name. '
-    f'"{SAME}" means the entry\'s own type.'
-)
+_LEGEND = f"Name + one of its {SUFFIXES} is an argument too; '{SAME}' means of the same type."
 _SHORTENED = "Descriptions and lists of choices are shortened to fit. Every argument is here."
 _NAMES_ONLY = "There is room for the names of the arguments alone."
 #: The choices of an enum and the characters of a description to keep, in the order to try.
@@ -31,16 +28,16 @@ def digest(definition: JSONObject, cap: int | None, offset: int = 0) -> bytes:
 def _versions(definition: JSONObject) -> Iterator[JSONObject]:
     inputs = fold(definition["inputSchema"])
     legend = {"legend": _LEGEND} if f'"{SUFFIXES}":{{"__'.encode() in codec.encode(inputs) else {}
-    whole: JSONObject = {**definition, "inputSchema": share_repeats(inputs), **legend}
+    whole: JSONObject = {**definition, "inputSchema": without_repeats(inputs), **legend}
     if "outputSchema" in whole:
         outputs = whole.pop("outputSchema")
-        yield whole | {"outputSchema": share_repeats(fold(outputs))}
+        yield whole | {"outputSchema": without_repeats(fold(outputs))}
         whole["_mcp"] = {"omitted": ["outputSchema"]}
     yield whole
     for choices, characters in _ALLOWANCES:
         yield whole | {
             "description": _clip(definition["description"], max(characters, 80)),
-            "inputSchema": share_repeats(_shorten(choices, characters, inputs)),
+            "inputSchema": without_repeats(_shorten(choices, characters, inputs)),
             "_mcp": {**whole.get("_mcp", {}), "note": _SHORTENED},
         }
 

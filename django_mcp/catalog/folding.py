@@ -12,6 +12,7 @@ SAME = "same"
 
 _REFERENCE_BYTES = len('{"$ref":"#/$defs/10"}')
 _WORTH_SHARING_BYTES = 40
+_SHORT_BYTES = 1500
 # What a database column's size puts on every integer.
 _COLUMN_BOUNDS = {"minimum": (-(2**31), -(2**63)), "maximum": (2**31 - 1, 2**63 - 1)}
 
@@ -24,7 +25,7 @@ def map_children(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
 
     copy = dict(schema)
     for key, value in schema.items():
-        if key in ("properties", "$defs", SUFFIXES):
+        if key in ("properties", "patternProperties", "$defs", SUFFIXES):
             copy[key] = {name: changed(child) for name, child in value.items()}
         elif key in ("anyOf", "oneOf", "allOf"):
             copy[key] = [changed(child) for child in value]
@@ -92,8 +93,8 @@ def _without_echo(name: str, schema: Schema) -> Schema:
         return schema
     if isinstance(schema.get("items"), dict):
         schema = schema | {"items": _without_echo(name, schema["items"])}
-    told = [word for word in words_of(schema.get("description", "")) if word not in ("a", "an")]
-    return _shape(schema) if told == words_of(name) else schema
+    told = set(words_of(schema.get("description", ""))) - {"a", "an", "the", "is", "has"}
+    return _shape(schema) if told <= set(words_of(name)) else schema
 
 
 def _fold_one_or_many(schema: Schema, key: str) -> Schema:
@@ -124,10 +125,37 @@ def _fold_types(schema: Schema) -> Schema:
         or not schema.keys().isdisjoint({"type", *details})
     ):
         return schema
+    if details.get("items") == {}:
+        del details["items"]
     return {"type": types, **details, **{k: v for k, v in schema.items() if k != "anyOf"}}
 
 
-def share_repeats(root: Schema) -> Schema:
+def without_repeats(root: Schema) -> Schema:
+    """Say each shape once. A short schema is easier to read as it is."""
+    return root if len(codec.encode(root)) <= _SHORT_BYTES else _share_shapes(_group_alike(root))
+
+
+def _group_alike(schema: Schema) -> Schema:
+    """Make one pattern of the optional properties that differ in name alone."""
+    schema = map_children(schema, _group_alike)
+    if "properties" not in schema or "patternProperties" in schema:
+        return schema
+    alike: dict[bytes, list[str]] = defaultdict(list)
+    for name, member in schema["properties"].items():
+        if name.isidentifier() and name not in schema.get("required", ()):
+            alike[codec.encode(member)].append(name)
+    patterns = {}
+    for member, names in alike.items():
+        if (len(names) - 1) * len(member) >= _WORTH_SHARING_BYTES:
+            patterns[f"^({'|'.join(names)})$"] = codec.decode(member)
+            for name in names:
+                del schema["properties"][name]
+    if patterns and not schema["properties"]:
+        del schema["properties"]
+    return schema | {"patternProperties": patterns} if patterns else schema
+
+
+def _share_shapes(root: Schema) -> Schema:
     """Put each shape that is often repeated under ``$defs``, once."""
     if "$defs" in root or b'"$ref"' in codec.encode(root):
         return root
