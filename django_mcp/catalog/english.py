@@ -72,14 +72,14 @@ DETERMINERS = _set("a an the this that these those my our your their its his her
 ONE = _set("a an one single this specific particular id detail details")
 MANY = _set("all several multiple many bulk batch every")
 #: What follows one of these is the setting of a request, and less often its object.
-PREPOSITIONS = _set("at by for from in inside into on onto to under with within")
+PREPOSITIONS = _set("at by for from in inside into of on onto to under with within")
 FILLERS = (
     (QUESTIONS | DETERMINERS | ONE | MANY | PREPOSITIONS)
     - _set("bulk batch")
     | _set("""
         about again also am and another anything as be been being but called can could d different
         don down everything exist exists far had he here i if it just know let like ll longer m may
-        might more much must named need needed needs new no not now of off old once only or other
+        might more much must named need needed needs new no not now off old once only or other
         out over please re s shall she should so some something still t than them then there they
         up us ve via want wants we will would yet you
     """)

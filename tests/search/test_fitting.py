@@ -74,16 +74,16 @@ def staff_only(**attributes):
 
 
 def test_with_known_classes_the_list_is_exactly_what_views_admit(
-    mount, reader, librarian, admin_user
+    mount, reader, neighbour, librarian
 ):
     chance = random.Random(1)
     policies = [[combination(chance, 3) for _ in range(chance.randint(0, 2))] for _ in range(40)]
     patterns = [path(f"v{n}/", View.as_view(permission_classes=p)) for n, p in enumerate(policies)]
     mount(*patterns, EXPOSE="all", PERMISSION_CLASSES=[AllowAny])
     names = {tool["name"] for tool in Server().manifest()["tools"]}
-    superuser = Agent()
-    superuser.client.force_login(admin_user)
-    for agent in (Agent(), Agent(reader), Agent(librarian), superuser):
+    neighbour.is_superuser = True
+    neighbour.save()
+    for agent in (Agent(), Agent(reader), Agent(librarian), Agent(neighbour)):
         admitted = {name for name in names if not agent.call(name).get("isError")}
         assert set() < admitted < names
         assert set(agent.list_tools()) == admitted
