@@ -1,5 +1,7 @@
 """The way from a 401 to the sign-in page, at each address that clients try."""
 
+from types import ModuleType
+
 import pytest
 from django.http import HttpResponse
 from django.test import Client
@@ -64,6 +66,19 @@ def test_the_documents_are_public(settings, client, address):
 @pytest.mark.parametrize("address", [f"{RESOURCE}/notes/", f"{RESOURCE}/mcp/x", f"{SERVER}/x"])
 def test_only_an_endpoint_is_described(client, address):
     assert client.get(address).status_code == 404
+
+
+def test_an_address_within_an_address_is_not_followed(client):
+    assert client.get(f"{RESOURCE * 100}/mcp").status_code == 404
+
+
+def test_mounted_under_a_prefix_the_documents_are_still_found(settings, client):
+    settings.ROOT_URLCONF = urlconf = ModuleType("urls")
+    ours = [path("mcp/", MCPView.as_view()), path("", include("django_mcp.contrib.oauth.urls"))]
+    urlconf.urlpatterns = [re_path("^api/", include(ours))]
+    address = challenge_of(Agent(url="/api/mcp/").post("tools/list"))["resource_metadata"]
+    assert client.get(address).json()["authorization_servers"] == ["http://testserver/api"]
+    assert client.get(f"/api{OPENID}").json()["issuer"] == "http://testserver/api"
 
 
 def test_with_oauth_off_nothing_is_published(site, client):

@@ -144,6 +144,17 @@ def test_without_either_scope_nothing_is_answered(reader, scope, asked):
     assert_asks_for(call(agent, "notes_get"), asked)
 
 
+def test_the_callers_of_a_large_api_need_the_same_scopes(site, reader):
+    site(CATALOG="search")
+    agent = agent_with(stored_token(reader))
+    assert data_of(agent.call("search_tools", {"query": "notes"}))["tools"]
+    assert data_of(agent.call("call_read_tool", {"name": "notes_get"})) == {"user": "reader"}
+    assert error_of(agent.call("call_read_tool", {"name": "notes_post"}))["status"] == 400
+    assert_asks_for(call(agent, "call_write_tool", {"name": "notes_post"}), "mcp:read mcp:write")
+    writer = agent_with(stored_token(reader, "mcp:write"))
+    assert data_of(writer.call("call_write_tool", {"name": "notes_post"})) == {"user": "reader"}
+
+
 def test_read_only_decides_what_a_write_is(site, reader):
     site(notes_at("risky", read_only=False), notes_at("harmless", read_only=True))
     agent = agent_with(stored_token(reader))

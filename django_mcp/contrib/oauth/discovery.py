@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import ResolverMatch, URLPattern, get_script_prefix
+from django.urls import ResolverMatch, URLPattern
 from django.utils.encoding import escape_uri_path
 from django.views.decorators.http import require_http_methods
 
@@ -22,6 +22,7 @@ from django_mcp.contrib.oauth.endpoints import (
 )
 from django_mcp.contrib.oauth.options import read_options
 from django_mcp.contrib.oauth.resource import origin_of
+from django_mcp.routes.paths import PathTemplate
 
 RESOURCE_METADATA = "oauth-protected-resource"
 SERVER_METADATA = "oauth-authorization-server"
@@ -43,7 +44,7 @@ class WellKnownPattern(URLPattern):
 
 @login_not_required
 @require_http_methods(["GET", "HEAD", "OPTIONS"])
-def well_known(request: HttpRequest, document: Document) -> HttpResponse:
+def well_known(request: HttpRequest, document: Document, **kwargs: Any) -> HttpResponse:
     # Clients that run in a browser read these from their own origin.
     headers = {"Access-Control-Allow-Origin": "*", "Access-Control-Allow-Headers": "*"}
     return JsonResponse(document(request), headers=headers)
@@ -51,11 +52,8 @@ def well_known(request: HttpRequest, document: Document) -> HttpResponse:
 
 def base_path() -> str | None:
     """Return the path that holds our /.well-known/, without its last slash, if it is mounted."""
-    paths = [
-        get_script_prefix() + template.source.partition("^")[0]
-        for callback, template in site_map()
-        if callback is well_known
-    ]
+    mounts = [PathTemplate(path.patterns[:-1]) for view, path in site_map() if view is well_known]
+    paths = [public_path(mount) for mount in mounts if not mount.parameters]
     return min(paths, key=len).removesuffix("/") if paths else None
 
 

@@ -34,7 +34,8 @@ class Endpoint:
 def endpoint_at(path: str) -> Endpoint | None:
     """Look a path up, with or without its trailing slash. The result keeps the given spelling."""
     prefix, bare = get_script_prefix(), path.removesuffix("/")
-    if not f"{bare}/".startswith(prefix):
+    # Resolving a well-known address comes back here, so one within another would multiply.
+    if not f"{bare}/".startswith(prefix) or "/.well-known/" in path:
         return None
     inner = bare[len(prefix) - 1 :]
     for spelling in (inner, f"{inner}/"):

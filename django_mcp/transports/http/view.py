@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.db import connections, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from rest_framework import exceptions
+from rest_framework.exceptions import APIException
 from rest_framework.parsers import BaseParser
 from rest_framework.views import APIView
 
@@ -18,6 +18,7 @@ from django_mcp.protocol.messages import Message, read_message
 from django_mcp.server import Server, default_server
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.transports.http.deferral import may_defer, view_stands_guard
+from django_mcp.transports.http.denial import denial
 from django_mcp.transports.http.guard import NO_GUARD, guard_for
 from django_mcp.transports.http.headers import check_headers, check_param_headers, read_header
 from django_mcp.transports.http.origin import origin_is_allowed
@@ -75,8 +76,8 @@ class MCPView(APIView):
         self._guard = guard_for(request, self.policy)
         try:
             response = self._screen(request) or self._serve(server, request)
-        except exceptions.APIException as error:
-            response = self._refuse(error)
+        except APIException as error:
+            response = denial(error, self, self._guard.challenge(error))
         response["Cache-Control"] = "no-store"
         # For in-process test clients, which are handed this very object.
         response.exchange = self.exchange  # type: ignore[attr-defined]
@@ -159,21 +160,3 @@ class MCPView(APIView):
             return self.exchange, job
         self._admit(request)
         return self._prepare(server, request, message)
-
-    def _refuse(self, error: exceptions.APIException) -> HttpResponse:
-        detail: Any = error.detail
-        detail = detail.get("detail", detail) if isinstance(detail, dict) else detail
-        response = refusal(error.status_code, str(detail))
-        if wait := getattr(error, "wait", None):
-            response["Retry-After"] = str(wait)
-        challenges = [self._guard.challenge(error)]
-        if isinstance(error, exceptions.NotAuthenticated | exceptions.AuthenticationFailed):
-            # DRF would answer 403 if the first authenticator had no challenge, like a session.
-            offered = [auth.authenticate_header(self.request) for auth in self.get_authenticators()]
-            challenges += offered if any(challenges + offered) else ["Session"]
-        by_scheme: dict[str, str] = {}
-        for challenge in filter(None, challenges):
-            by_scheme.setdefault(challenge.partition(" ")[0], challenge)
-        if by_scheme:
-            response["WWW-Authenticate"] = ", ".join(by_scheme.values())
-        return response

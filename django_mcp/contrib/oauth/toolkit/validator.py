@@ -58,7 +58,7 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
             # Only the authorization endpoint sets this, and no parameter can pass for it.
             if "using_default_redirect_uri" in vars(request):
                 _require_safe_redirect(request)
-                scopes = request.scopes = _for_consent(scopes)
+                scopes = request.scopes = _for_consent(scopes, client)
         return bool(super().validate_scopes(client_id, scopes, client, request, *args, **kw))
 
     def save_bearer_token(self, token: Any, request: Any, *args: Any, **kwargs: Any) -> Any:
@@ -82,9 +82,11 @@ def _is_for_mcp(request: Any, scopes: Any, *consented: str) -> bool:
     return is_for_mcp(request.client, scopes, resources, request.headers.get(ORIGIN_KEY, ""))
 
 
-def _for_consent(scopes: list[str]) -> list[str]:
-    # Clients ask for offline_access out of habit. A refresh token comes without it.
-    kept = [scope for scope in dict.fromkeys(scopes) if scope != "offline_access"]
+def _for_consent(scopes: list[str], client: Any) -> list[str]:
+    # Clients ask for these out of habit. A refresh token comes without the first, and the toolkit
+    # has no key to sign an ID token with for a client that registered itself.
+    needless = {"offline_access", "openid"} if is_self_registered(client) else {"offline_access"}
+    kept = [scope for scope in dict.fromkeys(scopes) if scope not in needless]
     return [READ_SCOPE, *kept] if MCP_SCOPES.keys().isdisjoint(kept) else kept
 
 
