@@ -8,6 +8,7 @@ import pytest
 from django.core.checks import run_checks
 from django.core.exceptions import ImproperlyConfigured
 from django.urls import include, path
+from oauth2_provider.urls import base_urlpatterns, dcr_urlpatterns
 
 import django_mcp.contrib.oauth.checks  # noqa: F401
 from django_mcp import MCPView
@@ -83,6 +84,11 @@ def test_the_authenticator_must_be_listed(site):
 def test_both_sets_of_urls_must_be_mounted(only):
     only()
     assert findings().keys() == {"E105", "E107"}
+
+
+def test_the_toolkits_management_pages_are_not_needed(only):
+    only(DISCOVERY, path("o/", include((base_urlpatterns + dcr_urlpatterns, "oauth2_provider"))))
+    assert findings() == {}
 
 
 def test_the_metadata_belongs_at_the_root(only):

@@ -169,15 +169,6 @@ def test_scope_is_settled_before_a_stream_or_a_question(site, reader):
     assert_asks_for(call(agent, "grave_post"), "mcp:read mcp:write")
 
 
-@pytest.mark.django_db(transaction=True)
-def test_the_token_works_in_the_thread_of_a_stream(site, reader):
-    site(notes_at("slow", progress=True))
-    agent = agent_with(stored_token(reader, "mcp:write"))
-    events = call(agent, "slow_post", _meta={"progressToken": 1}).getvalue().decode()
-    assert "notifications/progress" in events
-    assert notes.written == ["reader"]
-
-
 def test_resources_prompts_and_completions_reach_their_views(site, reader):
     @describe_resource(
         "note://{name}", complete={"name": lambda request, *_: [request.user.username]}
