@@ -4,137 +4,202 @@ DRF reads forms as browsers send them: an absent boolean is False, an absent lis
 empty string may be null. What a form cannot say is refused, never sent as something else.
 """
 
+import copy
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import FieldDoesNotExist
-from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 from rest_framework import serializers
 from rest_framework.fields import empty
 
 from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.protocol import codec
+from django_mcp.routes.route import Route
+from django_mcp.tools import clues
 from django_mcp.tools.parameters import as_text
 from django_mcp.tools.uploads import Upload
 
 Pairs = list[tuple[str, str | Upload]]
 _Written = Iterator[tuple[str, str | Upload]]
-_LISTS = serializers.ListField | serializers.ManyRelatedField | serializers.MultipleChoiceField
+_INDEXED = serializers.ListField, serializers.ListSerializer
+_LISTS = *_INDEXED, serializers.ManyRelatedField, serializers.MultipleChoiceField
+_OBJECTS = serializers.Serializer, serializers.DictField
+# What a ListField or a DictField has when it is given no child.
+_UNTYPED = serializers.JSONField, type(serializers.ListField.child)
 
 
-def form_pairs(data: dict[str, Any], serializer: Any, method: str) -> Pairs:
-    return list(_Writer(method).members("", data, serializer))
+def form_pairs(data: dict[str, Any], serializer: Any, route: Route) -> Pairs:
+    written = _Writer(route).members("", data, serializer)
+    fields, files = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS, settings.DATA_UPLOAD_MAX_NUMBER_FILES
+    pairs = list(islice(written, None if None in (fields, files) else fields + files + 1))
+    uploads = sum(isinstance(value, Upload) for _, value in pairs)
+    for count, most, what in ((uploads, files, "files"), (len(pairs) - uploads, fields, "values")):
+        if most is not None and count > most:
+            raise ArgumentError(
+                f"This request is sent as a form, which holds at most {most} {what}."
+            )
+    return pairs
+
+
+def fold(name: str) -> str:
+    """Return what a name and its camelCase spelling have in common."""
+    return name.replace("_", "").lower()
+
+
+def field_named(key: str, serializer: Any) -> Any:
+    """Return the field for a key as it is sent, which a parser may rename, or None."""
+    fields, folded = getattr(serializer, "fields", {}), fold(key)
+    if key in fields:
+        return fields[key]
+    return next((fields[name] for name in fields if fold(name) == folded), None)
 
 
 class _Writer:
-    def __init__(self, method: str) -> None:
-        self.method = method
+    def __init__(self, route: Route) -> None:
+        self.partial = clues.is_partial(route)
+        self.creates = clues.creates(route)
 
     def members(self, prefix: str, data: dict[str, Any], serializer: Any) -> _Written:
-        fields = {} if serializer is None else serializer.fields
-        # Folded, for the sake of parsers that rename camelCase keys.
-        unsent = {_fold(name): field for name, field in fields.items()}
+        unsent = dict(getattr(serializer, "fields", {}))
         for key, value in data.items():
-            field = unsent.pop(_fold(key), None)
-            if field is None or not field.read_only:
-                yield from self.value(prefix + key, value, field)
-        if self.method != "PATCH":
-            for field in unsent.values():
-                if not field.read_only:
-                    yield from self.omitted(prefix + field.field_name, field)
+            field = field_named(key, serializer)
+            unsent.pop(getattr(field, "field_name", None), None)
+            if field is not None and field.read_only:
+                # The serializer ignores it, so it may go as best it can.
+                with suppress(ArgumentError):
+                    yield from self.member(prefix + key, value, None)
+            else:
+                yield from self.member(prefix + key, value, field)
+        for name, field in unsent.items():
+            if not field.read_only:
+                yield from self.omitted(prefix + name, field)
 
-    def value(self, key: str, value: Any, field: Any) -> _Written:
-        if isinstance(value, Upload):
-            yield key, value
-        elif isinstance(field, serializers.JSONField):
-            yield key, codec.encode(value).decode()
-        elif value is None or value == "":
-            yield key, self.blank(key, value, field)
-        elif isinstance(value, list):
+    def member(self, key: str, value: Any, field: Any) -> _Written:
+        if isinstance(field, serializers.JSONField):
+            yield key, _as_json(key, value)
+        elif value in (None, "", [], {}):
+            yield from self.blank(key, value, field)
+        elif type(value) is list and (field is None or isinstance(field, _LISTS)):
             yield from self.items(key, value, field)
-        elif not isinstance(value, dict) or not isinstance(
-            field, serializers.Serializer | serializers.DictField
-        ):
-            yield key, as_text(value)
-        elif not value:
-            raise _inexpressible(key, "an empty object")
-        elif isinstance(field, serializers.DictField):
+        elif type(value) is dict and isinstance(field, serializers.Serializer):
+            yield from self.nested(key, f"{key}.", value, field)
+        elif type(value) is dict and isinstance(field, serializers.DictField):
             for name, item in value.items():
-                if not isinstance(item, str) and type(field.child).__name__ == "_UnvalidatedField":
-                    raise _inexpressible(f"{key}.{name}", "anything but text")
-                yield from self.value(f"{key}.{name}", item, field.child)
+                yield f"{key}.{name}", _plain(f"{key}.{name}", item, field.child)
+        elif type(value) is dict and field is None:
+            yield key, _as_json(key, value)
+        elif isinstance(field, _LISTS + _OBJECTS):
+            wanted = "a list" if isinstance(field, _LISTS) else "an object"
+            raise ArgumentError(f"{quoted(key)} must be {wanted}.")
         else:
-            yield from self.members(f"{key}.", value, field)
+            yield key, _plain(key, value, field)
+
+    def nested(self, key: str, prefix: str, value: dict[str, Any], serializer: Any) -> _Written:
+        written = self.members(prefix, value, serializer)
+        if (first := next(written, None)) is None:
+            raise _inexpressible(key, "an empty object")
+        yield first
+        yield from written
 
     def items(self, key: str, items: list[Any], field: Any) -> _Written:
-        if not items and (field is None or self.method == "PATCH" or _when_absent(field) is empty):
-            raise _inexpressible(key, "an empty list")
         child = getattr(field, "child", None)
+        # Within an item of a list, DRF keeps only the last value of a repeated key.
+        in_item = "]" in key and len(items) > 1
+        if in_item and not isinstance(field, _INDEXED):
+            raise _inexpressible(key, "a list of several values")
         for index, item in enumerate(items):
-            if isinstance(child, serializers.Serializer) and isinstance(item, dict):
-                yield from self.members(f"{key}[{index}]", item, child)
-            elif item is None or isinstance(item, list | dict):
-                raise _inexpressible(key, "a list of anything but plain values")
+            indexed = f"{key}[{index}]"
+            if isinstance(child, serializers.Serializer) and type(item) is dict:
+                yield from self.nested(indexed, indexed, item, child)
             else:
-                yield key, item if isinstance(item, Upload) else as_text(item)
+                yield indexed if in_item else key, _plain(indexed, item, child)
 
-    def blank(self, key: str, value: str | None, field: Any) -> str:
-        read_as = ""
-        if field is not None and not isinstance(field, _LISTS):
-            form = QueryDict(mutable=True)
-            form[field.field_name] = ""
-            read_as = field.get_value(form)
-        # A relation turns "" into None itself.
-        if read_as != value and not (
-            isinstance(field, serializers.RelatedField) and field.allow_null
-        ):
-            raise _inexpressible(key, "null" if value is None else "an empty string")
-        return ""
+    def blank(self, key: str, value: Any, field: Any) -> _Written:
+        if field is None:
+            said = value == ""
+        elif value == []:
+            if self.reading(field) == []:
+                return
+            said = False
+        else:
+            # A relation turns "" into None itself.
+            is_relation = isinstance(field, serializers.RelatedField) and field.allow_null
+            said = self.reading(field, "") == value or (is_relation and value != {})
+        if said:
+            yield key, ""
+        elif field is not None and not field.required and self.default_of(field) == value:
+            yield from self.omitted(key, field)
+        else:
+            raise _inexpressible(key, _as_json(key, value))
 
     def omitted(self, key: str, field: Any) -> _Written:
-        assumed = _when_absent(field)
-        if assumed is empty or assumed == field.default:
+        assumed = self.reading(field)
+        if assumed is empty:
             return
-        if field.required:
+        if field.required and not self.partial:
             raise ArgumentError(f"{quoted(key)} is required.")
-        default = field.default
-        if default is empty and self.method == "POST":
-            default = _model_default(field)
-        if callable(default) and not getattr(default, "requires_context", False):
-            default = default()
-        if default == assumed and getattr(field, "allow_empty", True):
+        default = self.default_of(field)
+        if assumed == default and getattr(field, "allow_empty", True):
             return
-        if default is empty or callable(default) or default in ([], None):
+        if self.reading(field, "") is empty:
+            yield key, ""
+        elif default is not empty and default not in (None, "", [], {}):
+            yield from self.member(key, default, field)
+        else:
             raise ArgumentError(
                 f"Give {quoted(key)} a value too. This request is sent as a form, "
                 f"where leaving it out would mean {as_text(assumed)}."
             )
-        yield from self.value(key, default, field)
+
+    def reading(self, field: Any, text: str | None = None) -> Any:
+        """Return what a field reads from a form that gives it this text, or lacks it."""
+        probe = copy.copy(field)
+        probe.parent = SimpleNamespace(parent=None, partial=self.partial)
+        vars(probe).pop("root", None)
+        value = probe.get_value(MultiValueDict({} if text is None else {field.field_name: [text]}))
+        return dict(value) if isinstance(value, MultiValueDict) else value
+
+    def default_of(self, field: Any) -> Any:
+        """Return what a field comes to when JSON leaves it out, or ``empty`` if that is unknown."""
+        if field.default is not empty and not self.partial:
+            if getattr(field.default, "requires_context", False):
+                return empty
+            return field.default() if callable(field.default) else field.default
+        model = getattr(getattr(field.parent, "Meta", None), "model", None)
+        with suppress(FieldDoesNotExist):
+            if self.creates and model is not None:
+                column = model._meta.get_field(field.source)
+                if column.many_to_many or column.one_to_many:
+                    return []
+                return column.get_default() if column.concrete else empty
+        return empty
 
 
-def _when_absent(field: Any) -> Any:
-    """Return what a field makes of a form that does not mention it."""
-    value = field.get_value(QueryDict())
-    return sorted(value) if isinstance(value, set) else value
+def _plain(key: str, value: Any, field: Any) -> str | Upload:
+    if isinstance(value, Upload | str):
+        return value
+    if value is None or isinstance(value, list | dict):
+        raise _inexpressible(key, "null" if value is None else "a list or an object")
+    if isinstance(field, _UNTYPED):
+        raise _inexpressible(key, "anything but text")
+    # A choice is found by its str().
+    return str(value) if isinstance(field, serializers.ChoiceField) else as_text(value)
 
 
-def _model_default(field: Any) -> Any:
-    """Return what a new row gets for a field that the request does not mention."""
-    model = getattr(getattr(field.parent, "Meta", None), "model", None)
-    with suppress(FieldDoesNotExist):
-        if model is not None:
-            column = model._meta.get_field(field.source)
-            return [] if column.many_to_many or column.one_to_many else column.get_default()
-    return empty
-
-
-def _fold(name: str) -> str:
-    return name.replace("_", "").lower()
+def _as_json(key: str, value: Any) -> str:
+    try:
+        return codec.encode(value).decode()
+    except TypeError:
+        raise ArgumentError(f"{quoted(key)} cannot hold a file.") from None
 
 
 def _inexpressible(key: str, what: str) -> ArgumentError:
     return ArgumentError(
         f"This request is sent as a form, where {quoted(key)} cannot be {what}. "
-        "If it holds a file, set this field in a call without one."
+        "If the call has a file, set this field in another call."
     )

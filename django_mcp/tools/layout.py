@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from typing import Literal
 
 from django_mcp.routes.route import Route
 from django_mcp.schema.portable import PORTABLE_KEY, portable
 from django_mcp.schema.records import Body, Location, Operation, Parameter, Schema
-from django_mcp.schema.simplify import types_of
+from django_mcp.schema.simplify import has_upload, types_of
+from django_mcp.tools import clues
 from django_mcp.tools.window import WINDOW_ARGUMENTS
+
+#: The name of the parameter that stands for a body that is not split into fields.
+WHOLE_BODY = ""
 
 _GROUP_KEYS: dict[Location, str] = {
     "path": "params",
@@ -18,6 +23,12 @@ _GROUP_KEYS: dict[Location, str] = {
     "body": "body",
 }
 _COMPOSITES = {"allOf", "anyOf", "oneOf", "if", "$ref", "patternProperties"}
+_MANY: Schema = {
+    "type": "array",
+    "items": {"type": "object"},
+    "description": "To send many at once: a list of objects with the same fields, in their place.",
+}
+_HOW_TO_SEND_A_FILE = 'A file is {"filename", "content_base64"}.'
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,10 +36,10 @@ class Group:
     """An object of arguments: the root, or one that holds all those of one location."""
 
     members: dict[str, "Parameter | Group"] = field(default_factory=dict)
-    #: Where a key goes that names no member, if it is not refused at once.
-    rest: Location | None = None
-    #: Set where the object is the body itself.
+    #: Set where the object holds the body's fields.
     body: Body | None = None
+    #: Set where a key that names no member goes into the query.
+    rest: Literal["query"] | None = None
 
     @property
     def required(self) -> bool:
@@ -44,100 +55,142 @@ class Group:
             "type": "object",
             "properties": properties,
             **({"required": required} if required else {}),
-            "additionalProperties": False,
+            "additionalProperties": self.rest is not None,
         }
 
 
-#: The name of the parameter that stands for a body that is not split into fields.
-WHOLE_BODY = ""
-
-
 class Layout:
-    def __init__(self, route: Route, operation: Operation, *, nested: bool) -> None:
+    def __init__(self, route: Route, operation: Operation, *, nested: bool, writes: bool) -> None:
         self.takes_window = route.method == "GET"
+        self._writes = writes
+        self.body = operation.body and _with_files_explained(operation.body)
+        #: Whether a list may stand in for the declared object, and the schema says so.
+        self.offers_lists = (
+            self.body is not None
+            and self.body.written is None
+            and _is_plain_object(self.body)
+            and clues.takes_lists(route)
+        )
         self._written = None if nested else _only_written_input(operation)
-        self.root = self._arrange(route, operation, nested)
+        if self._written is None:
+            self.root = self._arrange(route, operation, nested)
+        else:
+            # Its keys are as written, portable or not.
+            inputs = operation.parameters if self.body is None else _fields_of(self.body)
+            self.root = Group({p.name: p for p in inputs}, self.body, _rest_of(operation))
 
     def input_schema(self) -> Schema:
         if self._written is not None:
             return self._written
         schema = self.root.schema()
-        if self.takes_window:
-            schema["properties"] |= WINDOW_ARGUMENTS
+        if self.offers_lists:
+            self._offer_list(schema)
+        schema["properties"] |= self.window_arguments
         return schema
+
+    @property
+    def window_arguments(self) -> dict[str, Schema]:
+        if not self.takes_window:
+            return {}
+        # To go on from an offset is to call the view again.
+        unsafe = {"_offset"} if self._writes else set()
+        return {key: schema for key, schema in WINDOW_ARGUMENTS.items() if key not in unsafe}
 
     def address_of(self, location: Location, name: str) -> tuple[str, ...] | None:
         """Return the keys that lead to a request's parameter among the arguments."""
-        for outer, entry in self.root.members.items():
-            inside = entry.members.items() if isinstance(entry, Group) else [("", entry)]
-            for key, member in inside:
-                if isinstance(member, Parameter) and (member.location, member.name) == (
-                    location,
-                    name,
-                ):
-                    return (outer, key) if key else (outer,)
-        return None
+        return _address_in(self.root, location, name)
 
     def _arrange(self, route: Route, operation: Operation, nested: bool) -> Group:
-        groups = {
-            location: Group(self._keyed(p for p in operation.parameters if p.location == location))
-            for location in ("query", "header")
+        def located(location: Location) -> Iterable[Parameter]:
+            return (p for p in operation.parameters if p.location == location)
+
+        groups: dict[Location, Group] = {
+            "path": Group(_keyed(located("path"), route.parameters)),
+            "query": Group(_keyed(located("query"), {}), rest=_rest_of(operation)),
+            "header": Group(_keyed(located("header"), {})),
         }
-        path = (p for p in operation.parameters if p.location == "path")
-        groups = {"path": Group(self._keyed(path, route.parameters)), **groups}
-        if self._written is not None and self._written is operation.written_query:
-            return Group(groups["query"].members, "query" if _is_open(self._written) else None)
-        body = operation.body
-        if body is not None and (self._written is not None or _is_plain_object(body)):
-            groups["body"] = Group(self._keyed(_fields_of(body)), "body", body)
-        if self._written is not None:
-            return groups["body"]
-        whole = body is not None and "body" not in groups
-        boxed = set(groups) if nested else self._clashing(groups, whole, route.method)
+        body = self.body
+        if body is not None and _is_plain_object(body):
+            groups["body"] = Group(_keyed(_fields_of(body), {}), body)
+        boxed = set(groups) if nested else self._clashing(groups, route.method)
         members: dict[str, Parameter | Group] = {}
         for location, group in groups.items():
             if location not in boxed:
                 members |= group.members
-        for location, key in _GROUP_KEYS.items():
-            if location in boxed and (groups[location].members or location == "body"):
-                members[_unused(key, members)] = groups[location]
-        if body is not None and whole:
+        for location, group in groups.items():
+            if location in boxed and (group.members or group.body or group.rest):
+                members[_unused(_GROUP_KEYS[location], members)] = group
+        if body is not None and "body" not in groups:
             members[_unused("body", members)] = Parameter(
                 name=WHOLE_BODY, location="body", schema=body.schema, required=body.required
             )
-        flat_body = "body" in groups and "body" not in boxed
-        return Group(members, "body", body) if flat_body else Group(members)
+        flat = groups.keys() - boxed
+        rest = groups["query"].rest if "query" in flat else None
+        return Group(members, body if "body" in flat else None, rest)
 
-    def _clashing(self, groups: Mapping[str, Group], whole_body: bool, method: str) -> set[str]:
+    def _clashing(self, groups: Mapping[Location, Group], method: str) -> set[Location]:
         """Choose the locations whose arguments go under a key of their own. The path's never do."""
-        # The fields of a DELETE's body would be mistaken for what to delete by.
-        boxed = {"body"} & groups.keys() if method == "DELETE" else set()
-        while True:
-            taken = {_GROUP_KEYS[location] for location in _GROUP_KEYS if location in boxed}
-            taken |= {"body"} if whole_body else set()
-            taken |= {*groups["path"].members, *(WINDOW_ARGUMENTS if self.takes_window else ())}
-            for location, group in groups.items():
-                if location != "path" and location not in boxed:
-                    if not taken.isdisjoint(group.members):
-                        boxed.add(location)
-                        break
-                    taken |= group.members.keys()
-            else:
-                return boxed
+        reserved = {*groups["path"].members, *(WINDOW_ARGUMENTS if self.takes_window else ())}
+        if self.offers_lists or (self.body is not None and "body" not in groups):
+            reserved.add("body")
+        boxed: set[Location] = set()
+        # A DELETE's fields would be mistaken for what to delete by. An open query takes any key.
+        if "body" in groups and (method == "DELETE" or groups["query"].rest):
+            boxed.add("body")
+        # The key of a new box may clash in its turn.
+        while clashing := _first_clash(groups, boxed, reserved):
+            boxed.add(clashing)
+        return boxed
 
-    def _keyed(
-        self, parameters: Iterable[Parameter], names: Mapping[str, str] | None = None
-    ) -> dict[str, Parameter | Group]:
-        named = {
-            (names or {}).get(parameter.name, parameter.name): parameter for parameter in parameters
-        }
-        members: dict[str, Parameter | Group] = {}
-        for name, parameter in named.items():
-            if self._written is None and not PORTABLE_KEY.fullmatch(name):
-                members[_portable_key(name, {*named, *members})] = parameter
-            else:
-                members[name] = parameter
-        return members
+    def _offer_list(self, schema: Schema) -> None:
+        properties = schema["properties"]
+        for key, member in self.root.members.items():
+            if isinstance(member, Group) and member.body is not None:
+                properties[key] = {"anyOf": [properties[key], _MANY]}
+            elif isinstance(member, Parameter) and member.location == "body" and member.required:
+                # A client that validates would refuse a list that came without this field.
+                schema["required"].remove(key)
+                described = properties[key].get("description", "")
+                properties[key]["description"] = f"Required. {described}".strip()
+        if self.root.body is not None:
+            properties["body"] = _MANY
+        if schema.get("required") == []:
+            del schema["required"]
+
+
+def takes_any_key(body: Body) -> bool:
+    return body.written is not None and (_is_open(body.written) or "properties" not in body.written)
+
+
+def _is_open(written: Schema) -> bool:
+    """Whether a JSON Schema from ``describe_route`` is meant to take keys that it does not list."""
+    return written.get("additionalProperties", bool(_COMPOSITES & written.keys())) is not False
+
+
+def _rest_of(operation: Operation) -> Literal["query"] | None:
+    return "query" if _is_open(operation.written_query or {}) else None
+
+
+def _first_clash(
+    groups: Mapping[Location, Group], boxed: set[Location], reserved: set[str]
+) -> Location | None:
+    taken = reserved | {_GROUP_KEYS[location] for location in boxed}
+    for location, group in groups.items():
+        if location != "path" and location not in boxed:
+            if not taken.isdisjoint(group.members):
+                return location
+            taken |= group.members.keys()
+    return None
+
+
+def _address_in(group: Group, location: Location, name: str) -> tuple[str, ...] | None:
+    for key, member in group.members.items():
+        if isinstance(member, Group):
+            if inner := _address_in(member, location, name):
+                return (key, *inner)
+        elif (member.location, member.name) == (location, name):
+            return (key,)
+    return None
 
 
 def _only_written_input(operation: Operation) -> Schema | None:
@@ -149,16 +202,8 @@ def _only_written_input(operation: Operation) -> Schema | None:
         return query if alone else None
     if body.written is None or operation.parameters or body.written.get("type") != "object":
         return None
-    return body.written
-
-
-def _is_open(written: Schema) -> bool:
-    extras = written.get("additionalProperties", bool(_COMPOSITES & written.keys()))
-    return extras is not False
-
-
-def takes_any_key(body: Body) -> bool:
-    return body.written is not None and (_is_open(body.written) or "properties" not in body.written)
+    # A file is written as a binary string, and given as an object.
+    return None if has_upload(body.schema) or query is not None else body.written
 
 
 def _is_plain_object(body: Body) -> bool:
@@ -171,12 +216,35 @@ def _is_plain_object(body: Body) -> bool:
     )
 
 
+def _with_files_explained(body: Body) -> Body:
+    """Say how a file is given, where the body is undeclared and its view reads no JSON."""
+    if body.declared or any("json" in kind for kind in body.media_types):
+        return body
+    if "multipart/form-data" in body.media_types:
+        described = f"{body.schema.get('description', '')} {_HOW_TO_SEND_A_FILE}".strip()
+        return replace(body, schema={"type": "object", "description": described})
+    if "*/*" in body.media_types:
+        return replace(body, schema={"type": "string", "format": "binary"})
+    return body
+
+
 def _fields_of(body: Body) -> list[Parameter]:
     required = body.schema.get("required", ())
     return [
         Parameter(name=name, location="body", schema=schema, required=name in required)
         for name, schema in body.schema.get("properties", {}).items()
     ]
+
+
+def _keyed(
+    parameters: Iterable[Parameter], aliases: Mapping[str, str]
+) -> dict[str, Parameter | Group]:
+    named = {aliases.get(parameter.name, parameter.name): parameter for parameter in parameters}
+    members: dict[str, Parameter | Group] = {}
+    for name, parameter in named.items():
+        key = name if PORTABLE_KEY.fullmatch(name) else _portable_key(name, {*named, *members})
+        members[key] = parameter
+    return members
 
 
 def _portable_key(name: str, taken: set[str]) -> str:

@@ -5,15 +5,17 @@ from functools import cached_property, partial
 from urllib.parse import urlencode
 
 from django.conf import settings
+from msgspec import UNSET
 
 from django_mcp.dispatch.caller import Caller, header_environ
 from django_mcp.dispatch.request import Plan
 from django_mcp.exceptions import ArgumentError
 from django_mcp.routes.route import Route
 from django_mcp.schema.records import Body
-from django_mcp.tools.binder import Bound
+from django_mcp.tools import clues
 from django_mcp.tools.bodies import encode_body
-from django_mcp.tools.strangers import refuse_strangers
+from django_mcp.tools.bound import Bound
+from django_mcp.tools.gate import check_body
 
 
 class Planner:
@@ -53,11 +55,13 @@ class Planner:
     def plan_call(self, caller: Caller, bound: Bound, body: Body | None) -> Plan:
         """Plan the request that a tool's arguments stand for, with its body."""
         plan = self.plan(caller, bound.path, bound.query, bound.headers)
-        if body is not None:
-            headers, plan.body = encode_body(bound.body, body, self.route.method)
+        if body is not None and bound.body is not UNSET:
+            headers, plan.body, form = encode_body(bound.body, body, self.route)
             plan.headers.update(headers)
-            if bound.strangers:
-                plan.gate = partial(refuse_strangers, self.route, body, bound.strangers)
+            if form is not None and not clues.fields_may_vary(self.route, body.serializer):
+                form = None
+            if bound.strangers or form is not None:
+                plan.gate = partial(check_body, self.route, body, bound, form)
         return plan
 
     @cached_property

@@ -1,74 +1,113 @@
-"""Asking the caller's own serializer about body keys that the schema lacks.
+"""Judging keys that the schema lacks, and saying what was probably meant."""
 
-A schema is generated once, for an anonymous request, while a serializer may depend on the user
-or the row. So such a key is judged inside the inner request, just before the view would run.
-"""
-
+import re
+from collections.abc import Iterable
 from typing import Any
 
-from rest_framework.generics import GenericAPIView
+from rest_framework.serializers import Serializer
 
-from django_mcp.dispatch.request import InnerRequest, Refused
-from django_mcp.exceptions import ArgumentError, quoted
+from django_mcp.exceptions import ArgumentError, quoted, suggestion
 from django_mcp.routes.route import Route
-from django_mcp.schema.records import Body
-from django_mcp.tools.binder import unknown_argument
-from django_mcp.tools.layout import Group
+from django_mcp.schema.records import Parameter
+from django_mcp.tools import clues
+from django_mcp.tools.coercion import Shape, Strangers
+from django_mcp.tools.forms import field_named, fold
+from django_mcp.tools.layout import WHOLE_BODY, Group
+
+_MOST_NAMES_LISTED = 30
+_FORM_KEY_PARTS = re.compile(r"\.|\[\d+\]")
 
 
 def refuse_strangers(
-    route: Route, body: Body, strangers: dict[str, Group], request: InnerRequest
+    route: Route, strangers: Strangers, home: Group | None, serializers: list[Any], data: Any
 ) -> None:
-    try:
-        fields, parsed = _inspect(route, body, request)
-    except Exception:
-        # The view is about to meet the same refusal or failure, and will answer as over HTTP.
-        return
-    taken = {name for name, field in fields if not (field.read_only and route.method == "PATCH")}
-    # A parser may rename keys, as the camel-case one does.
-    renamed_and_taken = parsed <= taken | strangers.keys()
-    for key, group in strangers.items():
-        if key not in taken and (key in parsed or not renamed_and_taken):
-            if key in body.read_only_fields or key in dict(fields):
-                raise Refused(ArgumentError(f"{quoted(key)} is read-only, and cannot be changed."))
-            raise Refused(unknown_argument(key, group))
+    """Raise ArgumentError for the first key that the view would ignore.
+
+    ``home`` is the group whose arguments are the body's fields, if the body was given that way.
+    ``serializers`` are the caller's own, and ``data`` is the body as the view parses it.
+    """
+    parsed = _keys_within(data)
+    for shape, keys in strangers.items():
+        group = None if shape.trail else home
+        judges = [judge for s in serializers if (judge := _judge_at(shape.trail, s)) is not None]
+        if not judges and group is None:
+            continue
+        fields = [item for judge in judges for item in judge.fields.items()]
+        # In a list or a nested object, a read-only key says which row is meant.
+        only_writable = group is not None and route.method == "PATCH"
+        taken = {name for name, field in fields if not (only_writable and field.read_only)}
+        taken.update(clues.keys_read_by_view(route), *map(clues.keys_read_by_serializer, judges))
+        # A parser may rename keys, as the camel-case one does.
+        renamed = {fold(name) for name in taken & parsed}
+        for key in keys:
+            if key in taken or (key not in parsed and fold(key) in renamed):
+                continue
+            if group is None:
+                raise _unknown_field(key, shape)
+            locked = {name for name, field in fields if field.read_only}
+            if key in locked or (group.body is not None and key in group.body.read_only_fields):
+                raise ArgumentError(f"{quoted(key)} is read-only, and cannot be changed.")
+            raise unknown_argument(key, group)
 
 
-def _inspect(
-    route: Route, body: Body, request: InnerRequest
-) -> tuple[list[tuple[str, Any]], set[str]]:
-    """Return the fields of this caller's serializers, and the keys that the view would see."""
-    view = route.make_view(request.duplicate())
-    negotiated = view.perform_content_negotiation(view.request)
-    view.request.accepted_renderer, view.request.accepted_media_type = negotiated
-    version = view.determine_version(view.request, *view.args, **view.kwargs)
-    view.request.version, view.request.versioning_scheme = version
-    view.check_permissions(view.request)
-    fields: list[tuple[str, Any]] = []
-    if isinstance(view, GenericAPIView) and _has_serializer(view):
-        partial = route.method == "PATCH"
-        serializer = view.get_serializer(_row(view), data=view.request.data, partial=partial)
-        fields += getattr(serializer, "fields", {}).items()
-    if body.serializer is not None and not fields:
-        context = {"request": view.request, "view": view, "format": None}
-        fields += _fields_for(body.serializer, context).items()
-    known = body.schema.get("properties", {}).keys() | body.read_only_fields
-    return fields, {key for key in view.request.data if key not in known}
+def unknown_argument(key: str, group: Group) -> ArgumentError:
+    advice = _misplaced(key, group) or _nearest(key, group.members, "arguments")
+    return ArgumentError(f"Unknown argument {quoted(key)}. {advice}")
 
 
-def _has_serializer(view: GenericAPIView[Any]) -> bool:
-    return view.serializer_class is not None or any(
-        getattr(type(view), name) is not getattr(GenericAPIView, name)
-        for name in ("get_serializer", "get_serializer_class")
-    )
+def _unknown_field(key: str, shape: Shape) -> ArgumentError:
+    where = repr(".".join(shape.trail)) if shape.trail else "the body"
+    advice = _nearest(key, shape.members, "fields")
+    return ArgumentError(f"Unknown field {quoted(key)} in {where}. {advice}")
 
 
-def _row(view: GenericAPIView[Any]) -> Any:
-    # Only DRF's own get_object is known to write nothing.
-    stock = type(view).get_object is GenericAPIView.get_object
-    addressed = (view.lookup_url_kwarg or view.lookup_field) in view.kwargs
-    return view.get_object() if stock and addressed and view.request.method != "POST" else None
+def _misplaced(key: str, group: Group) -> str:
+    if key == "body" and group.body is not None:
+        return "Give its fields as arguments. To send a list instead, give 'body' and no field."
+    for outer, entry in group.members.items():
+        if isinstance(entry, Group) and key in entry.members:
+            return f"Put it inside {outer!r}."
+    for outer, entry in group.members.items():
+        is_whole_body = isinstance(entry, Parameter) and entry.name == WHOLE_BODY
+        if is_whole_body and not suggestion(key, group.members):
+            return f"The request's body goes whole under {outer!r}."
+    return ""
 
 
-def _fields_for(declared: Any, context: dict[str, Any]) -> Any:
-    return type(declared)(*declared._args, **{**declared._kwargs, "context": context}).fields
+def _nearest(key: str, real: Iterable[str], what: str) -> str:
+    names = list(real)
+    more = " and more" if len(names) > _MOST_NAMES_LISTED else ""
+    listed = f"The {what} are {', '.join(names[:_MOST_NAMES_LISTED])}{more}."
+    return suggestion(key, names) or (listed if names else "There are none.")
+
+
+def _judge_at(trail: tuple[str, ...], serializer: Any) -> Any:
+    """Return the serializer at the end of a trail, if its fields are all that it takes."""
+    field = _innermost(serializer)
+    for name in trail:
+        field = _innermost(field_named(name, field))
+        # With a method of its own it may well look a row up by any attribute.
+        if getattr(type(field), "to_internal_value", None) is not Serializer.to_internal_value:
+            return None
+    # One with no fields only hands over to others.
+    return field if getattr(field, "fields", None) else None
+
+
+def _innermost(field: Any) -> Any:
+    while hasattr(field, "child"):
+        field = field.child
+    return field
+
+
+def _keys_within(data: Any) -> set[str]:
+    if hasattr(data, "getlist"):
+        return {part for key in data for part in (key, *_FORM_KEY_PARTS.split(key))}
+    keys: set[str] = set()
+    pending = [data]
+    while pending:
+        if isinstance(value := pending.pop(), dict):
+            keys.update(value)
+            pending += value.values()
+        elif isinstance(value, list):
+            pending += value
+    return keys

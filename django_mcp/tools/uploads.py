@@ -3,15 +3,18 @@
 import mimetypes
 import re
 from base64 import b64decode
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import quote
 
 import msgspec
+from django.http.multipartparser import MultiPartParser
 
 from django_mcp.exceptions import ArgumentError, quoted
 
-_MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+(\s*;[ -~]*)?", re.ASCII)
+_MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+( *;[ -~]*)?", re.ASCII)
 _DATA_URL = re.compile(r"\Adata:[^,]{0,200};base64,")
+_URL_SAFE = str.maketrans("-_", "+/", " \t\r\n")
+_LONGEST_NAME = 255  # bytes, as on most file systems
 
 
 # Not a dataclass or a Struct: the JSON encoder must refuse it, which is how a file is noticed.
@@ -28,7 +31,7 @@ class Upload:
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
-    filename: Annotated[str, msgspec.Meta(min_length=1, max_length=255)]
+    filename: str
     content_base64: str
     content_type: str | None = None
 
@@ -38,19 +41,47 @@ def read_upload(value: dict[str, Any]) -> Upload:
         file = msgspec.convert(value, _File)
     except msgspec.ValidationError as error:
         raise ArgumentError(
-            f"A file is {{filename, content_base64, content_type}}: {error}."
+            f"A file is {{filename, content_base64, content_type}}: {str(error)[:200]}."
         ) from None
-    # Encoders wrap lines and drop padding, and browsers make data: URLs.
-    text = "".join(_DATA_URL.sub("", file.content_base64).split()).rstrip("=")
+    return Upload(_name_of(file), _content_of(file), _type_of(file))
+
+
+def undeclared_uploads(value: Any) -> Any:
+    """Read a value that no schema describes as a file, or a list of files, if it looks like one."""
+    if type(value) is list and value and all(map(_looks_like_a_file, value)):
+        return [read_upload(item) for item in value]
+    return read_upload(value) if _looks_like_a_file(value) else value
+
+
+def _looks_like_a_file(value: Any) -> bool:
+    return type(value) is dict and value.keys() - {"content_type"} == {"filename", "content_base64"}
+
+
+def _name_of(file: _File) -> str:
+    if len(file.filename.encode()) > _LONGEST_NAME:
+        raise ArgumentError(f"A filename can be at most {_LONGEST_NAME} bytes long.")
+    # Django drops, without a word, a file whose name has nothing left once it is made safe.
+    if not MultiPartParser.sanitize_file_name(None, file.filename):  # type: ignore[arg-type]
+        raise ArgumentError(f"{quoted(file.filename)} is not a filename such as 'photo.png'.")
+    return file.filename
+
+
+def _content_of(file: _File) -> bytes:
+    # Encoders wrap lines, drop padding or use the URL-safe alphabet, and browsers make data: URLs.
+    text = _DATA_URL.sub("", file.content_base64).translate(_URL_SAFE).rstrip("=")
     try:
-        content = b64decode(text + "=" * (-len(text) % 4), validate=True)
+        return b64decode(text + "=" * (-len(text) % 4), validate=True)
     except ValueError:
         raise ArgumentError(
             f"The content_base64 of {quoted(file.filename)} is not base64."
         ) from None
-    content_type = (
-        file.content_type or mimetypes.guess_type(file.filename)[0] or "application/octet-stream"
-    )
-    if not _MEDIA_TYPE.fullmatch(content_type) or re.search(r"[\r\n]", content_type):
+
+
+def _type_of(file: _File) -> str:
+    # guess_type() reads its argument as a URL, so it gets the suffixes alone.
+    suffixes = re.sub(r"[^\w.]", "", file.filename.partition(".")[2])
+    guessed, compression = mimetypes.guess_type(f"file.{suffixes}")
+    content_type = file.content_type or (not compression and guessed) or "application/octet-stream"
+    if not _MEDIA_TYPE.fullmatch(content_type):
         raise ArgumentError(f"{quoted(content_type)} is not a content_type such as 'image/png'.")
-    return Upload(file.filename, content, content_type)
+    return content_type
