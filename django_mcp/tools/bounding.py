@@ -11,7 +11,7 @@ from django_mcp.tools.cutting import Cutter
 from django_mcp.tools.envelopes import Page, page_of
 from django_mcp.tools.fragments import ROOT, below, is_array, resolve
 from django_mcp.tools.reports import KEY, Omitted, Reporter, attach
-from django_mcp.tools.selection import Selection
+from django_mcp.tools.selection import narrow, unknown_field
 from django_mcp.tools.sequels import NO_SEQUEL, Asked
 
 #: Holds what was read by pointer or by characters. No output schema promises anything of it.
@@ -74,17 +74,17 @@ def bound_blocks(content: list[blocks.Block], asked: Asked, cap: int | None) -> 
 def _narrow(
     body: bytes, page: Page | None, response: InnerResponse, asked: Asked, cap: int | None
 ) -> tuple[bytes, Page | None, list[str]]:
-    selection = Selection(asked.window.fields)
-    narrowed = selection.narrow(body if page is None else page.rows)
+    rows = body if page is None else page.rows
+    narrowed, absent = narrow(rows, asked.window.fields)
     remarks = []
-    if absent := selection.absent():
+    if absent:
         remarks = [f"No row here has {quoted(', '.join(absent))}."]
         # Told of an error, a model would make the change again.
         if asked.writes:
             return body, page, remarks
         # Rows may differ, and a name that earlier pages had must not end the walk through them.
         if not paging.is_later_page(response):
-            raise selection.complaint(absent[0], cap)
+            raise unknown_field(rows, absent[0], cap)
     if page is None:
         return bytes(narrowed), None, remarks
     page = page.with_rows(narrowed)

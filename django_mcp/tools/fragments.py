@@ -1,5 +1,7 @@
 """Taking compact JSON apart without decoding its values, so that every digit survives."""
 
+from typing import Any, TypedDict
+
 from msgspec import Raw
 from msgspec.json import Decoder
 
@@ -14,6 +16,11 @@ _BRACE, _BRACKET = b"{["
 
 members_of = Decoder(dict[str, Raw]).decode
 items_of = Decoder(list[Raw]).decode
+
+
+def record(members: dict[str, Any]) -> Any:
+    """Return a type that decodes these members of an object, in its order, and skips the rest."""
+    return TypedDict("Record", members, total=False)  # type: ignore[operator]
 
 
 def is_object(value: Fragment) -> bool:

@@ -1,19 +1,25 @@
 """``outputSchema``, and keeping the promise that it makes."""
 
-from functools import cached_property
+from contextlib import suppress
+from functools import cached_property, reduce
+from operator import or_
+from types import GenericAlias, NoneType
+from typing import Any
 
+from msgspec import Raw, ValidationError
 from msgspec.json import Decoder
 
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.schema.portable import lenient
 from django_mcp.schema.records import Schema
-from django_mcp.tools.fragments import is_object, members_of
+from django_mcp.tools.fragments import is_object, members_of, record
 from django_mcp.tools.reports import KEY, OWN_KEY
 from django_mcp.tools.validation import Validator
 
 # With the hook, a number too large for a float is still a number.
 _decode = Decoder(float_hook=float).decode
+_SCALARS = {"string": str, "integer": int, "number": float, "boolean": bool, "null": NoneType}
 
 
 class Output:
@@ -26,8 +32,8 @@ class Output:
         self.schema: Schema = published | {"properties": properties}
 
     @cached_property
-    def _validators(self) -> dict[str, Validator]:
-        return {name: Validator(member) for name, member in self.schema["properties"].items()}
+    def _shapes(self) -> dict[str, "_Shape"]:
+        return {name: _Shape(member) for name, member in self.schema["properties"].items()}
 
     def conform(self, result: JSONObject) -> JSONObject:
         """Make sure that no client fails a call that succeeded, and lose nothing by it."""
@@ -41,8 +47,8 @@ class Output:
         members = members_of(codec.encode(result["structuredContent"]))
         misfits = {
             name: members.pop(name)
-            for name, validator in self._validators.items()
-            if name in members and not validator.accepts(_decode(members[name]))
+            for name, shape in self._shapes.items()
+            if name in members and not shape.accepts(members[name])
         }
         if not misfits:
             return result
@@ -50,3 +56,36 @@ class Output:
         if (earlier := members.pop(KEY, None)) is not None:
             report |= members_of(earlier) if is_object(earlier) else {OWN_KEY: earlier}
         return result | {"structuredContent": {**members, KEY: report | {"off_schema": misfits}}}
+
+
+class _Shape:
+    """jsonschema takes longer than the view, so it sees only what a typed decoder has refused."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._validator = Validator(schema)
+        self._decoder = None
+        # msgspec takes no union of two kinds of object or of array.
+        with suppress(TypeError):
+            self._decoder = Decoder(_type_of(schema))
+
+    def accepts(self, value: Raw) -> bool:
+        if self._decoder is not None:
+            with suppress(ValidationError):
+                self._decoder.decode(value)
+                return True
+        return self._validator.accepts(_decode(value))
+
+
+def _type_of(schema: Schema) -> Any:
+    """Translate a lenient schema, which has no keywords but these."""
+    match schema:
+        case {"anyOf": arms}:
+            return reduce(or_, map(_type_of, arms))
+        case {"type": "array"}:
+            return GenericAlias(list, _type_of(schema.get("items", {})))
+        case {"type": "object"} | {"properties": _}:
+            members = schema.get("properties", {})
+            return record({name: _type_of(member) for name, member in members.items()})
+        case {"type": kind}:
+            return _SCALARS[kind]
+    return Any

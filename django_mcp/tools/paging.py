@@ -15,12 +15,6 @@ from django_mcp.tools.counting import Query, count_on
 from django_mcp.tools.envelopes import Page
 from django_mcp.tools.fragments import is_object, items_of, members_of
 
-#: The names of parameters that say where a page starts, as opposed to how long it is.
-POSITION = re.compile(
-    r"(?!.*(size|limit|per.?page))(p|.*(page|offset|cursor|after|start|marker|skip).*)",
-    re.IGNORECASE,
-)
-
 _LINK = re.compile(r"<([^<>]*)>([^<]*)")
 _REL_NEXT = re.compile(r';\s*rel\s*=\s*(?:"(?:[^"]*\s)?next[\s"]|next(?![^\s,;]))', re.IGNORECASE)
 _NEXT_KEY = re.compile(r"(?i)next_?(page|cursor|offset|token|page_?token)?_?(?:url|link|number)?")
@@ -39,9 +33,10 @@ def sent_query(response: InnerResponse) -> Query:
 
 
 def is_later_page(response: InnerResponse) -> bool:
+    sent, paginator = sent_query(response), paginator_of(response)
     return any(
-        POSITION.fullmatch(name) and values != ["1" if "page" in name else "0"]
-        for name, values in sent_query(response).items()
+        sent.get(getattr(paginator, f"{kind}_query_param", kind), first) != first
+        for kind, first in (("page", ["1"]), ("offset", ["0"]), ("cursor", []))
     )
 
 

@@ -17,7 +17,7 @@ Omitted = dict[str, int]
 _FRAME = len(b'{"result":,"_mcp":}')
 _LEAST_ROOM = 80
 #: What a report needs at most, apart from the arguments in it.
-_REPORT_BYTES = 320
+_REPORT_BYTES = 345
 
 
 def attach(value: bytes, report: JSONObject, key: str | None = None) -> bytes:
@@ -67,6 +67,8 @@ class Reporter:
                 report["next"] = sequel.next_page
         elif sequel.again is not None:
             report["next"] = sequel.again | {"_offset": stop}
+            # The envelope's own link would skip the rest of this page.
+            notes.append("Go on with _mcp.next.")
         if omitted:
             report["omitted"] = omitted
             if sequel.again is not None:

@@ -1,5 +1,6 @@
 """The calls that lead on from a result: to the rest of it, and to the next page."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,13 @@ from django_mcp.schema.simplify import types_of
 from django_mcp.tools.coercion import coerce
 from django_mcp.tools.counting import Query
 from django_mcp.tools.layout import Layout
-from django_mcp.tools.paging import POSITION
 from django_mcp.tools.window import WINDOW_ARGUMENTS, Window
+
+# The names of parameters that say where a page starts, as opposed to how long it is.
+_POSITION = re.compile(
+    r"(?!.*(size|limit|per.?page))(p|.*(page|offset|cursor|after|start|marker|skip).*)",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +71,7 @@ class Asked:
                 turned = _with(turned, address, _as_argument(texts, declared[name]))
             elif self.layout.root.rest == "query" and name not in WINDOW_ARGUMENTS:
                 turned[name] = texts[0] if len(texts) == 1 else texts
-            elif POSITION.fullmatch(name):
+            elif _POSITION.fullmatch(name):
                 # Without it, the call would give this page again.
                 return None
         return None if turned == arguments else turned

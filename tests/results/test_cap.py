@@ -25,7 +25,10 @@ def test_a_bare_array_is_cut_between_rows_and_fills_the_cap(answer, agent):
     count = len(data["result"])
     assert 39_800 < size_of(result) <= 40_000
     assert data["result"] == rows[:count]
-    assert data["_mcp"] == {"next": {"_offset": count}, "note": f"Holds rows 1-{count} of 1000."}
+    assert data["_mcp"] == {
+        "next": {"_offset": count},
+        "note": f"Holds rows 1-{count} of 1000. Go on with _mcp.next.",
+    }
     assert result["structuredContent"] == data
 
 

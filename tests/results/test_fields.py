@@ -1,6 +1,7 @@
 """`_fields`."""
 
 import pytest
+from django.http import JsonResponse
 
 from tests.results.listings import listing, numbered
 from tests.results.reading import follow, rows_of, size_of
@@ -75,6 +76,15 @@ def test_a_name_that_no_row_has_is_an_error_with_the_real_ones(answer, agent, na
     assert error["status"] == 400
     assert repr(name) in error["error"]
     assert error["error"].endswith(advice)
+
+
+def test_rows_keep_their_own_order_of_keys_however_they_are_spelt(answer, agent):
+    rows = [{"é": 1, 'a"b': 2, "c": 3}, {"c": 3, 'a"b': 2, "é": 1}]
+    answer(lambda request: JsonResponse(rows, safe=False))
+
+    data = data_of(agent.call("it", {"_fields": ["é", 'a"b']}))
+
+    assert [list(row) for row in data] == [["é", 'a"b'], ['a"b', "é"]]
 
 
 def test_the_real_names_stay_under_the_cap(answer, agent):

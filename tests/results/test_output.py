@@ -10,7 +10,7 @@ from mcp.client.streamable_http import streamable_http_client
 from rest_framework import serializers
 from rest_framework.response import Response
 
-from tests.results.listings import Linked, Numbered, listing, numbered
+from tests.results.listings import Linked, Numbered, Verbatim, listing, numbered
 from tests.results.reading import rows_of, size_of
 from tests.support.agent import data_of, token_header
 
@@ -66,6 +66,8 @@ def test_the_official_client_accepts_cut_and_narrowed_lists(serve, walk, paginat
             lambda request: Response({"id": 1, "text": None}),
             {"id": 1, "_mcp": {"off_schema": {"text": None}}},
         ),
+        (lambda request: Response({"id": 1.0}), {"id": 1}),
+        (lambda request: Response({"id": True}), {"_mcp": {"off_schema": {"id": True}}}),
         (
             lambda request: Response({"id": "a", "_mcp": 5}),
             {"_mcp": {"own": 5, "off_schema": {"id": "a"}}},
@@ -80,6 +82,17 @@ def test_an_answer_that_breaks_its_schema_loses_nothing(answer, walk, respond, e
     answer(respond, output=Row)
 
     assert walk({}) == [expected]
+
+
+def test_a_wrong_value_deep_in_a_list_is_noticed(serve, walk):
+    rows = [*numbered(2), {"id": 2, "text": 5}]
+    view = listing(rows)
+    view.serializer_class = type("Loose", (Verbatim, Row), {})
+    serve(view, output=True)
+
+    [data] = walk({})
+
+    assert data["_mcp"] == {"off_schema": {"results": rows}}
 
 
 def test_there_is_no_schema_unless_it_is_asked_for(answer, agent):
