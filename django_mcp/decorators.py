@@ -10,7 +10,7 @@ from typing import Any, Literal, TypedDict, TypeVar, Unpack, overload
 import msgspec
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import Promise
-from rest_framework.serializers import BaseSerializer
+from rest_framework.serializers import BaseSerializer, ListSerializer
 
 from django_mcp.exceptions import suggestion
 from django_mcp.marks import Completer, M, Mark, PromptMark, ResourceMark, RouteMark, attach
@@ -149,6 +149,8 @@ def _wanted_instead(option: str, value: Any) -> str | None:
             return "a serializer or a valid JSON Schema"
         case "query" if isinstance(value, dict) and value.get("type") != "object":
             return 'a schema with "type": "object"'
+        case "query" if isinstance(value, ListSerializer):
+            return "a serializer of one object"
         case "output" if not (is_serializer or isinstance(value, bool)):
             return "True or a serializer"
         case "complete" if not _is_completer_map(value):

@@ -12,6 +12,7 @@ import logging
 import os
 import pkgutil
 import sys
+import warnings
 from collections import Counter
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def parse_arguments():
         default=[],
         type=pair("="),
         metavar="NAME=VALUE",
-        help="the value for lists that require this query parameter",
+        help="the value for lists that take this query parameter",
     )
     parser.add_argument("-v", "--verbose", action="store_true", help="name what is counted")
     return parser.parse_args()
@@ -143,6 +144,7 @@ def main():
     pkgutil.resolve_name(options.setup)()
     # Refusals are expected, and a 500 must not mail the site's admins.
     logging.disable()
+    warnings.simplefilter("ignore")
 
     from django_mcp import Server
 

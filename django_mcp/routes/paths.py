@@ -88,9 +88,11 @@ class PathTemplate:
                 raise ArgumentError(f"{quoted(value)} cannot be part of a path.")
         if not self._is_translated:
             return self._fill(self._spellings, values)
-        # LocaleMiddleware will read the prefix back as one of LANGUAGES: "en", not "en-us".
         language = translation.get_language() or settings.LANGUAGE_CODE
-        with translation.override(translation.get_supported_language_variant(language)):
+        if getattr(self.patterns[0], "language_prefix", ""):
+            # LocaleMiddleware will read the prefix back as one of LANGUAGES: "en", not "en-us".
+            language = translation.get_supported_language_variant(language)
+        with translation.override(language):
             return self._fill(self._spell(), values)
 
     def fill_loosely(self, values: Mapping[str, str]) -> str:

@@ -77,6 +77,9 @@ class Inspector(_Base):  # type: ignore[misc]
         finally:
             self.declared_only = False
 
+    def answers_with_list(self) -> bool:
+        return self._is_list_view() or _lists_with(self.route, "paginate_queryset")
+
     def get_auth(self) -> list[Any]:
         return []
 

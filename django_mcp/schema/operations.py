@@ -32,7 +32,7 @@ def generate_operation(route: Route, mark: RouteMark, path_prefix: str) -> Opera
         body=read_body(inspector, operation, document),
         written_query=written_query,
         output=_output(route, mark, path_prefix) if mark.output else None,
-        is_list=route.method == "GET" and bool(inspector._is_list_view()),
+        is_list=route.method == "GET" and inspector.answers_with_list(),
         warnings=openapi.take_warnings(),
     )
 

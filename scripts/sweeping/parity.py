@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import deque
+from collections import defaultdict, deque
 from contextlib import ExitStack, contextmanager
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
@@ -11,8 +11,9 @@ from django.db import connections, transaction
 from django.test import Client
 
 from django_mcp import Caller
+from django_mcp.exceptions import ArgumentError
 
-SAME, UNSTABLE, DIFFERENT = "same", "changes between REST requests", "different"
+SAME, UNSTABLE, DIFFERENT = "same", "same but for what changes between REST requests", "different"
 
 
 class Answer(NamedTuple):
@@ -36,11 +37,13 @@ class Reader:
         self.caller = Caller.local(headers=headers, base_url=base_url)
         self.base = urlsplit(base_url)
         self.headers = {"Host": self.base.netloc, **headers}
-        #: Values for any parameter of that name that a list requires.
+        #: Values for any parameter of that name that a list takes.
         self.given = given
         tools = [tool for tool in server.catalog().tools.values() if not tool.fault]
         self.reads = [tool for tool in tools if tool.route.method == "GET" and tool.read_only]
-        self.details = {_parent(tool): tool for tool in self.reads if _parent(tool)}
+        self.details = defaultdict(list)
+        for tool in self.reads:
+            self.details[_parent(tool)].append(tool)
         self.lists = [
             tool for tool in self.reads if tool.operation.is_list or _shape(tool) in self.details
         ]
@@ -54,25 +57,28 @@ class Reader:
             for tool in [t for t in waiting if self._can_read(t, prefix, values)]:
                 waiting.remove(tool)
                 yield (reading := self._read(tool, "list", values))
-                detail = self.details.get(_shape(tool))
-                if detail and (key := _key_of_first_row(reading.rest, detail)) is not None:
-                    yield self._read(detail, "detail", [*values, key])
-                    known.append((_shape(detail), [*values, key]))
+                for detail in self.details.get(_shape(tool), ()):
+                    row = [*values, _key_of_first_row(reading.rest, detail)]
+                    if row[-1] is not None and self._can_read(detail, prefix, row):
+                        yield self._read(detail, "detail", row)
+                        known.append((_shape(detail), row))
 
     def _can_read(self, tool, prefix, values):
         return (
             _shape(tool).startswith(prefix)
             and len(tool.route.parameters) == len(values)
-            and all(parameter.name in self.given for parameter in _required_query(tool))
+            and _fits(tool.route, values)
+            and all(p.name in self.given for p in _query(tool) if p.required)
         )
 
     def _read(self, tool, kind, values):
-        path = dict(zip(tool.route.parameters, map(str, values), strict=True))
-        query = {p.name: self.given[p.name] for p in _required_query(tool) if p.name in self.given}
+        path = _path_values(tool.route, values)
+        query = {p.name: self.given[p.name] for p in _query(tool) if p.name in self.given}
         rest, result = self._request(tool.route, path, query), self._call(tool, path, query)
         if rest == result or (rest.status == result.status and rest.data is None):
             return Reading(tool, kind, SAME, rest, result)
-        unstable = rest.status == result.status and self._request(tool.route, path, query) != rest
+        again = self._request(tool.route, path, query)
+        unstable = rest.status == result.status and _agrees(result.data, rest.data, again.data)
         return Reading(tool, kind, UNSTABLE if unstable else DIFFERENT, rest, result)
 
     def _request(self, route, path, query):
@@ -123,6 +129,30 @@ def _rolled_back():
         yield
 
 
+def _agrees(value, first, second):
+    """Whether a value matches two REST answers wherever they match each other."""
+    trio = (value, first, second)
+    if all(isinstance(item, dict) for item in trio) and first.keys() == second.keys():
+        return value.keys() == first.keys() and all(
+            _agrees(value[key], first[key], second[key]) for key in value
+        )
+    if all(isinstance(item, list) for item in trio) and len(first) == len(second):
+        return len(value) == len(first) and all(map(_agrees, *trio))
+    return value == first or (first != second and type(value) is type(first))
+
+
+def _path_values(route, values):
+    return dict(zip(route.parameters, map(str, values), strict=True))
+
+
+def _fits(route, values):
+    try:
+        route.template.fill({**_path_values(route, values), **route.versioning.path})
+    except ArgumentError:
+        return False
+    return True
+
+
 def _shape(tool):
     return re.sub(r"\{\w+\}", "{}", tool.route.path).rstrip("/")
 
@@ -132,8 +162,8 @@ def _parent(tool):
     return parent if last == "{}" else None
 
 
-def _required_query(tool):
-    return [p for p in tool.operation.parameters if p.location == "query" and p.required]
+def _query(tool):
+    return [p for p in tool.operation.parameters if p.location == "query"]
 
 
 def _key_of_first_row(answer, detail):
