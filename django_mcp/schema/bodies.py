@@ -10,7 +10,7 @@ from django_mcp.routes.handlers import mentions, reads_body
 from django_mcp.routes.route import Route
 from django_mcp.schema.openapi import as_json
 from django_mcp.schema.records import Body, Schema
-from django_mcp.schema.simplify import has_upload, resolve, simplify, variants
+from django_mcp.schema.simplify import has_upload, resolve, simplify, union, variants
 
 _STANDARD_WRITES = ("create", "update", "partial_update", "post", "put", "patch")
 _USES_OF_OWN_SERIALIZER = ("get_serializer", "get_serializer_class", "serializer_class")
@@ -50,20 +50,38 @@ def read_body(inspector: Any, operation: Schema, document: Schema) -> Body | Non
 def _declared(
     route: Route, content: Schema, document: Schema, serializer: Any, optional: bool
 ) -> Body:
-    sources = [entry.get("schema", {}) for entry in content.values()]
-    distinct = [source for index, source in enumerate(sources) if source not in sources[:index]]
-    choices = [(simplify(source, document, "readOnly"), source) for source in distinct]
-    schema, source = next((pair for pair in choices if has_upload(pair[0])), choices[0])
+    media_types, source, schema = _choose_encoding(content, document)
     if optional or route.method == "PATCH":
         _make_partial(schema)
     fields = resolve(source, document).get("properties", {})
     return Body(
         schema=schema,
-        media_types=tuple(content),
+        media_types=media_types,
         required=not optional and (bool(schema.get("required")) or "properties" not in schema),
         read_only_fields=frozenset(name for name in fields if fields[name].get("readOnly")),
         serializer=serializer,
     )
+
+
+def _choose_encoding(content: Schema, document: Schema) -> tuple[tuple[str, ...], Schema, Schema]:
+    """Return the media types that the tool may send, with their schema: as given, and simple.
+
+    Each type may have a schema of its own. JSON's is preferred, and any that takes a file.
+    """
+    sources = {kind: entry.get("schema", {}) for kind, entry in content.items()}
+    source = sources[min(sources, key=lambda kind: "json" not in kind)]
+    alike = tuple(kind for kind in sources if sources[kind] == source)
+    schema = simplify(source, document, "readOnly")
+    for kind, other in sources.items():
+        if kind not in alike and has_upload(upload := simplify(other, document, "readOnly")):
+            if _field_names(schema) and _field_names(schema) <= _field_names(upload):
+                return (*alike, kind), other, upload
+            return (*alike, kind), {}, union([schema, upload])
+    return alike, source, schema
+
+
+def _field_names(schema: Schema) -> set[str]:
+    return set(schema.get("properties", ()))
 
 
 def _make_partial(schema: Schema) -> None:

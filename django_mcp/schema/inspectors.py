@@ -22,6 +22,8 @@ from django_mcp.schema.records import Declarations, Schema
 
 # These are mixed into an AutoSchema subclass that is known only at run time.
 _Base: Any = object
+# A serializer may make a new class for each level of itself, without end.
+_MOST_NAMESAKES = 20
 
 
 class _NotDeclared(Exception):
@@ -59,6 +61,8 @@ class Inspector(_Base):  # type: ignore[misc]
     route: Route
     mark: RouteMark
     method: str
+    #: For each name, the serializer classes that have it, with the name that each is given.
+    namesakes: dict[str, dict[type, str]]
     wants_responses = False
     request_serializer: Any = None
 
@@ -135,6 +139,14 @@ class Inspector(_Base):  # type: ignore[misc]
         finally:
             self.method = "DELETE"
 
+    def _get_serializer_name(self, serializer: Any, *args: Any, **kwargs: Any) -> str:
+        # drf-spectacular would describe two classes of one name as whichever came first.
+        name: str = super()._get_serializer_name(serializer, *args, **kwargs)
+        classes = self.namesakes.setdefault(name, {})
+        if len(classes) < _MOST_NAMESAKES:
+            classes.setdefault(class_of(serializer), f"{name}_{len(classes)}" if classes else name)
+        return classes.get(class_of(serializer), name)
+
     def _map_basic_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> Any:
         schema = super()._map_basic_serializer(serializer, *args, **kwargs)
         # A base class's docstring is about that class, and would be repeated in every tool.
@@ -142,6 +154,13 @@ class Inspector(_Base):  # type: ignore[misc]
         if not cls.__doc__ and schema.get("description") == get_doc(cls):
             del schema["description"]
         return schema
+
+    def _get_serializer_field_meta(self, *args: Any, **kwargs: Any) -> Any:
+        meta = super()._get_serializer_field_meta(*args, **kwargs)
+        # For OpenAPI 3.1, drf-spectacular fails on a nullable schema that has no single type.
+        if not spectacular_settings.OAS_VERSION.startswith("3.0") and meta.pop("nullable", False):
+            meta["x-nullable"] = True
+        return meta
 
     def _map_serializer_field(self, field: Any, direction: str, *args: Any, **kwargs: Any) -> Any:
         schema = super()._map_serializer_field(field, direction, *args, **kwargs)
@@ -224,6 +243,7 @@ def _bare_inspector(route: Route, mark: RouteMark, path_prefix: str) -> tuple[An
     vars(inspector).update(
         route=route,
         mark=mark,
+        namesakes={},
         method=route.method,
         path=generator.coerce_path(path, route.method, view),
         path_regex=route.template.source,

@@ -94,12 +94,12 @@ class _Simplifier:
             parts.append(self._follow(node, trail))
         # A value often fits two arms of a generated oneOf, so each is read as an anyOf.
         if arms := node.get("oneOf") or node.get("anyOf"):
-            parts.append(_union([self.visit(arm, trail) for arm in arms]))
+            parts.append(union([self.visit(arm, trail) for arm in arms]))
         merged = self._own(node, trail)
         for part in parts:
             merged = _merge(part, merged)
-        if node.get("nullable") is True:
-            merged = _merge(_union([merged, {"type": "null"}]), _annotations(merged))
+        if True in (node.get("nullable"), node.get("x-nullable")):
+            merged = _merge(union([merged, {"type": "null"}]), _annotations(merged))
         return merged
 
     def _follow(self, node: Schema, trail: tuple[str, ...]) -> Schema:
@@ -130,7 +130,7 @@ class _Simplifier:
         if not known:
             return own
         typed = [self._typed(kind, node, own, trail) for kind in known]
-        return _union(typed) | _annotations(own)
+        return union(typed) | _annotations(own)
 
     def _typed(self, kind: str, node: Schema, own: Schema, trail: tuple[str, ...]) -> Schema:
         if kind == "null":
@@ -177,7 +177,7 @@ def _annotations(schema: Schema) -> Schema:
     return {key: schema[key] for key in _ANNOTATIONS if key in schema}
 
 
-def _union(arms: list[Schema]) -> Schema:
+def union(arms: list[Schema]) -> Schema:
     flat: list[Schema] = []
     for arm in arms:
         flat.extend(variant for variant in variants(arm) if variant not in flat)
@@ -197,7 +197,7 @@ def _merge(base: Schema, over: Schema) -> Schema:
             for right in rights
             if len({left.get("type"), right.get("type")} - {None}) < 2
         ]
-        return _union(arms or lefts) | notes
+        return union(arms or lefts) | notes
     merged = base | over
     if "properties" in base and "properties" in over:
         merged["properties"] = base["properties"] | over["properties"]

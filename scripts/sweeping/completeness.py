@@ -60,7 +60,7 @@ def losses(tool, operation, document):
     taken = {(parameter.location, parameter.name) for parameter in tool.operation.parameters}
     taken |= {("body", name) for name in _fields(_body_schema(tool), {})}
     found = []
-    for (location, name), entry in _documented_inputs(tool, operation, document).items():
+    for (location, name), entry in _documented_inputs(tool, operation, document, taken).items():
         # drf-spectacular appends the labels of choices, which tools put more briefly.
         description = re.split(r"^\* `", entry.get("description", ""), flags=re.MULTILINE)[0]
         if (location, name) not in taken:
@@ -80,7 +80,7 @@ def _body_schema(tool):
     return tool.operation.body.schema if tool.operation.body else {}
 
 
-def _documented_inputs(tool, operation, document):
+def _documented_inputs(tool, operation, document, taken):
     inputs = {}
     # The server chooses the renderer and the version; describe_route may replace the rest.
     chosen = {api_settings.URL_FORMAT_OVERRIDE, *tool.route.versioning.query}
@@ -93,9 +93,12 @@ def _documented_inputs(tool, operation, document):
         }
     if tool.mark.body is None and tool.route.method != "GET" and not doubts_body(tool):
         content = _follow(operation.get("requestBody", {}), document).get("content", {})
-        for entry in content.values():
-            fields = _fields(entry.get("schema", {}), document)
-            inputs |= {("body", name): field for name, field in fields.items()}
+        encodings = [
+            {("body", name): f for name, f in _fields(entry.get("schema", {}), document).items()}
+            for entry in content.values()
+        ]
+        # The encodings of a body are alternatives, and a tool needs only one.
+        inputs |= min(encodings, key=lambda fields: len(fields.keys() - taken), default={})
     return inputs
 
 

@@ -9,6 +9,7 @@ from urllib.parse import quote, urlsplit
 
 from django.db import connections, transaction
 from django.test import Client
+from django.urls import Resolver404, resolve
 
 from django_mcp import Caller
 from django_mcp.exceptions import ArgumentError
@@ -67,7 +68,7 @@ class Reader:
         return (
             _shape(tool).startswith(prefix)
             and len(tool.route.parameters) == len(values)
-            and _fits(tool.route, values)
+            and (not values or _fits(tool.route, values))
             and all(p.name in self.given for p in _query(tool) if p.required)
         )
 
@@ -146,11 +147,12 @@ def _path_values(route, values):
 
 
 def _fits(route, values):
+    """Whether the values lead to this route, and not to one like it that looks up by name, say."""
     try:
-        route.template.fill({**_path_values(route, values), **route.versioning.path})
-    except ArgumentError:
+        path = route.template.fill({**_path_values(route, values), **route.versioning.path})
+        return route.accepts(resolve(path))
+    except (ArgumentError, Resolver404):
         return False
-    return True
 
 
 def _shape(tool):

@@ -36,7 +36,12 @@ class Dog(s.Serializer):
 
 
 def pet(**options):
-    return PolymorphicProxySerializer("Pet", {"cat": Cat, "dog": Dog}, "kind", **options)
+    return PolymorphicProxySerializer(
+        component_name="Pet",
+        serializers={"cat": Cat, "dog": Dog},
+        resource_type_field_name="kind",
+        **options,
+    )
 
 
 # Each takes keyword arguments for the field.
@@ -62,7 +67,7 @@ FIELDS = {
     "choice": lambda **kw: s.ChoiceField([("y", gettext_lazy("Yes"))], allow_blank=True, **kw),
     "no_choices": lambda **kw: s.ChoiceField([], **kw),
     "numbers": lambda **kw: s.ChoiceField([(1, "Low"), (2, "High")], allow_blank=True, **kw),
-    "mixed": lambda **kw: s.ChoiceField([1, "two", 3.5, False], **kw),
+    "mixed": raw({"enum": [1, "two", 3.5, False]}),
     "several": lambda **kw: s.MultipleChoiceField(choices=[1, 2], **kw),
     "list": s.ListField,
     "grid": lambda **kw: s.ListField(child=s.ListField(child=s.DateField()), max_length=3, **kw),

@@ -121,6 +121,19 @@ def test_a_serializer_that_contains_itself_is_finite_and_takes_any_depth(mount_b
     assert call("post_it", tree)["data"] == tree
 
 
+def test_two_serializers_with_one_name_each_show_their_own_fields(mount_body):
+    mount_body(serializer(a=serializer(x=s.CharField())(), b=serializer(y=s.CharField())()))
+    assert [list(schema["properties"]) for schema in inputs("post_it").values()] == [["x"], ["y"]]
+
+
+def test_a_serializer_that_makes_a_class_for_each_level_is_finite(mount_body):
+    def level():
+        return serializer(get_fields=lambda self: {"next": level()(required=False)})
+
+    mount_body(level())
+    assert list(inputs("post_it")) == ["next"]
+
+
 def test_serializers_that_all_contain_each_other_stay_small(mount_body):
     def get_fields(self):
         return {cls.__name__: cls(required=False) for cls in classes}

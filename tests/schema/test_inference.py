@@ -98,6 +98,29 @@ def test_a_declared_list_is_a_required_body(mount_body, method):
     assert list(inputs(f"{method}_it")["body"]["items"]["properties"]) == ["kind", "lives"]
 
 
+def test_json_is_described_and_sent_where_each_encoding_has_its_own_schema(mount_body):
+    mount_body({"multipart/form-data": Dog, "application/json": Cat})
+    assert list(inputs("post_it")) == ["kind", "lives"]
+    assert call("post_it", {"kind": "cat", "lives": 9})["data"]["lives"] == 9
+
+
+def test_a_body_that_is_either_json_or_a_file_can_be_both(mount):
+    @extend_schema(
+        request={
+            "application/json": Cat(many=True),
+            "multipart/form-data": serializer(csv=s.FileField()),
+        }
+    )
+    def post(self, request):
+        return Response(request.FILES["csv"].read().decode() if request.FILES else request.data)
+
+    mount(path("it/", view(post=post)))
+    cats, file = [{"kind": "cat", "lives": 9}], {"filename": "a.csv", "content_base64": "Y2F0"}
+    assert [arm["type"] for arm in inputs("post_it")["body"]["anyOf"]] == ["array", "object"]
+    assert call("post_it", {"body": cats}) == cats
+    assert call("post_it", {"body": {"csv": file}}) == "cat"
+
+
 def test_describe_route_replaces_the_filters_and_the_body_but_not_the_pages(mount):
     @describe_route(query=serializer(near=s.CharField()), body=Dog)
     @extend_schema(parameters=[OpenApiParameter("old")])

@@ -30,6 +30,7 @@ def generated(monkeypatch):
 @pytest.mark.parametrize(
     "options", [{}, {"EXPOSE": "all", "EXCLUDE": ["tag:loans"], "TOOL_NAMES": "operation_id"}]
 )
+@pytest.mark.django_db(databases="__all__")
 def test_starting_and_checking_generate_nothing(generated, settings, agent, options):
     settings.DJANGO_MCP = options
     call_command("check")
