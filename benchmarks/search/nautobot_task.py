@@ -1,17 +1,18 @@
 """Count the bytes that an agent reads to change the serial number of a device at one location.
 
-    AUTHORIZATION="Token ..." python benchmarks/search/nautobot_task.py
+    AUTHORIZATION="Token ..." python benchmarks/search/nautobot_task.py [FIELD ...]
 
 It needs a Nautobot with a device and EXPOSE = "all". The change is rolled back.
 """
 
 import json
 import os
+import sys
 
 import nautobot
 
 
-def main():
+def main(fields):
     from django.db import transaction
     from nautobot.dcim.models import Device
 
@@ -34,10 +35,13 @@ def main():
         return call("describe_tool", name=name)["name"]
 
     with transaction.atomic():
-        wanted = {"location": Device.objects.first().location.name}
-        wanted["_fields"] = ["id", "name", "serial"]
+        wanted = {"location": Device.objects.first().location.name, "_fields": fields}
         name = learn("find the devices at a location")
-        devices = call("call_read_tool", name=name, arguments=wanted)["results"]
+        devices = []
+        while wanted:
+            page = call("call_read_tool", name=name, arguments=wanted)
+            devices += page["results"]
+            wanted = page.get("_mcp", {}).get("next")
         change = {"id": devices[0]["id"], "body": {"serial": "SN-0001"}}
         call("call_write_tool", name=learn("change a device's serial number"), arguments=change)
         assert Device.objects.get(pk=change["id"]).serial == "SN-0001"
@@ -47,4 +51,4 @@ def main():
 
 if __name__ == "__main__":
     nautobot.setup()
-    main()
+    main(sys.argv[1:] or ["id", "name"])

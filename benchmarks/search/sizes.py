@@ -5,6 +5,7 @@ DJANGO_SETTINGS_MODULE=shop.settings python benchmarks/search/sizes.py
 
 import argparse
 import json
+import re
 import statistics
 
 import django
@@ -15,25 +16,29 @@ def size(value):
     return len(json.dumps(value, separators=(",", ":"), ensure_ascii=False).encode())
 
 
+def resolved(schema, shared):
+    """Follow a reference, whether it is written in full or in shorthand."""
+    line = (schema.get("$ref") or schema.get("type")) if isinstance(schema, dict) else schema
+    if reference := re.match(r"\[*#/\$defs/(\d+)", str(line)):
+        return resolved(shared[reference[1]], shared)
+    return schema if isinstance(schema, dict) else {}
+
+
 def argument_paths(schema, shared, above=()):
     """Yield every argument at any depth, with references followed and families unfolded."""
-    if not isinstance(schema, dict):
-        return
-    if "$ref" in schema:
-        schema = shared[schema["$ref"].rpartition("/")[2]]
+    schema = resolved(schema, shared)
     members = dict(schema.get("properties", {}))
     for pattern, member in schema.get("patternProperties", {}).items():
         members |= dict.fromkeys(pattern.strip("^()$").split("|"), member)
     for name, member in members.items():
-        whole = shared[member["$ref"].rpartition("/")[2]] if "$ref" in member else member
         stem = name.removesuffix("__*")
         if stem == name:
             yield (*above, name)
-        for suffix in " ".join(whole.get("suffixes", ())).split():
+        for suffix in " ".join(resolved(member, shared).get("suffixes", ())).split():
             yield (*above, stem + suffix)
         yield from argument_paths(member, shared, (*above, name))
     inner = [schema.get("items"), schema.get("additionalProperties"), *schema.get("anyOf", ())]
-    for part in inner:
+    for part in filter(None, inner):
         yield from argument_paths(part, shared, above)
 
 

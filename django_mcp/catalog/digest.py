@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from functools import partial
 
+from django_mcp.catalog import shorthand
 from django_mcp.catalog.folding import SAME, SUFFIXES, fold, map_children, without_repeats
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.schema.records import Schema
 
-_LEGEND = f"Name + one of its {SUFFIXES} is an argument too; '{SAME}' means of the same type."
+_VERY_LONG_BYTES = 2500
+_LEGEND = f"An argument plus one of its {SUFFIXES} is an argument too; '{SAME}' means same type."
 _SHORTENED = "Descriptions and lists of choices are shortened to fit. Every argument is here."
 _NAMES_ONLY = "There is room for the names of the arguments alone."
 #: The choices of an enum and the characters of a description to keep, in the order to try.
@@ -27,8 +29,7 @@ def digest(definition: JSONObject, cap: int | None, offset: int = 0) -> bytes:
 
 def _versions(definition: JSONObject) -> Iterator[JSONObject]:
     inputs = fold(definition["inputSchema"])
-    legend = {"legend": _LEGEND} if f'"{SUFFIXES}":{{"__'.encode() in codec.encode(inputs) else {}
-    whole: JSONObject = {**definition, "inputSchema": without_repeats(inputs), **legend}
+    whole = definition | _written_out(inputs)
     if "outputSchema" in whole:
         outputs = whole.pop("outputSchema")
         yield whole | {"outputSchema": without_repeats(fold(outputs))}
@@ -37,9 +38,20 @@ def _versions(definition: JSONObject) -> Iterator[JSONObject]:
     for choices, characters in _ALLOWANCES:
         yield whole | {
             "description": _clip(definition["description"], max(characters, 80)),
-            "inputSchema": without_repeats(_shorten(choices, characters, inputs)),
+            **_written_out(_shorten(choices, characters, inputs)),
             "_mcp": {**whole.get("_mcp", {}), "note": _SHORTENED},
         }
+
+
+def _written_out(inputs: Schema) -> JSONObject:
+    """Return the input schema at its shortest, with a word on whatever in it is our own."""
+    inputs = without_repeats(inputs)
+    text = codec.encode(inputs)
+    legend = [_LEGEND] if f'"{SUFFIXES}":{{"__'.encode() in text else []
+    if len(text) > _VERY_LONG_BYTES:
+        inputs = map_children(inputs, shorthand.abbreviate)
+        legend.append(shorthand.LEGEND)
+    return {"inputSchema": inputs, **({"legend": " ".join(legend)} if legend else {})}
 
 
 def _shorten(choices: int, characters: int, schema: Schema) -> Schema:

@@ -107,11 +107,13 @@ class Finder:
         return tool.prepare(exchange, asked.arguments)
 
     def _unknown(self, exchange: Exchange, name: str) -> JSONObject:
+        if name in self._tools:
+            return error_result(500, f"{name} is out of order. The server's log has the cause.")
         if name in self.builtins or name in self._others:
             return error_result(400, f"{name} is in your list of tools. Call it directly.")
         hint = suggest_tool(name, self._tools, self._access.refused(exchange.caller))
         parts = (f"Unknown tool {quoted(name)}.", hint, self.advice)
-        return error_result(400, " ".join(filter(None, parts)))
+        return error_result(400, " ".join(filter(None, parts)), exchange.options.max_result_bytes)
 
 
 def suggest_tool(name: str, tools: Mapping[str, Tool], refused: Container[Route]) -> str:

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.views import APIView
 
 from django_mcp import Server, describe_route
+from tests.search.shop import found, shop_urls
 from tests.support.agent import data_of, error_of
 
 TEXT, FLAG = {"type": "string"}, {"type": "boolean"}
@@ -96,11 +97,37 @@ def test_a_long_schema_says_each_shape_once_and_accepts_the_same(serve, agent):
             assert folded.is_valid(arguments) == whole.is_valid(arguments), arguments
 
 
+def test_a_very_long_schema_has_a_line_for_each_simple_argument(serve, agent):
+    serve(
+        {
+            "story": {**TEXT, "description": "x" * 3000},
+            "size": {"anyOf": [{"type": "integer", "minimum": 1}, {"type": "null"}]},
+            "tags": {"type": "array", "items": {**TEXT, "maxLength": 9}, "description": "Labels."},
+            "tags__isnull": FLAG,
+            "code": {**TEXT, "pattern": "^a"},
+        }
+    )
+    answer = described(agent)
+    assert answer["inputSchema"]["properties"] == {
+        "story": "string: " + "x" * 3000,
+        "size": "integer|null, minimum 1",
+        "tags": {
+            "type": "[string, maxLength 9]",
+            "description": "Labels.",
+            "suffixes": {"__isnull": "boolean"},
+        },
+        "code": {**TEXT, "pattern": "^a"},
+    }
+    assert "short for a schema" in answer["legend"]
+
+
 def test_choices_and_descriptions_are_shortened_only_over_the_cap(serve, agent):
     zones = [f"Zone/{number}" for number in range(500)]
     properties = {"zone": {**TEXT, "enum": zones}, "story": {**TEXT, "description": "Long. " * 500}}
     serve(properties)
-    assert described(agent)["inputSchema"]["properties"] == properties
+    whole = described(agent)["inputSchema"]["properties"]
+    assert whole["zone"]["enum"] == zones
+    assert whole["story"].count("Long.") == 500
     serve(properties, MAX_RESULT_BYTES=1500)
     result = agent.call("describe_tool", {"name": "it"})
     assert len(result["content"][0]["text"].encode()) <= 1500
@@ -147,3 +174,21 @@ def test_an_unknown_tool_points_to_the_search(library, agent):
     error = error_of(agent.call("describe_tool", {"name": "book_lists"}))["error"]
     assert "'book_list'" in error
     assert "search_tools" in error
+
+
+def test_a_tool_whose_schema_fails_says_so_and_costs_no_other(mount, agent):
+    class Broken(serializers.Serializer):
+        def get_fields(self):
+            raise RuntimeError("secret")
+
+    @describe_route(name="it", body=Broken)
+    class View(APIView):
+        def post(self, request): ...
+
+    mount(path("it/", View.as_view()), shop_urls(), EXPOSE="all")
+    for tool in ("describe_tool", "call_write_tool"):
+        assert error_of(agent.call(tool, {"name": "it"})) == {
+            "status": 500,
+            "error": "it is out of order. The server's log has the cause.",
+        }
+    assert found(agent, "taxes")[0] == "get_api_taxes"
