@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import BinaryIO
 
 from django_mcp.protocol import codec
@@ -32,10 +31,10 @@ def salvage_id(line: bytes) -> int | str | None:
     On a pipe, a client that is not told which request failed waits for it until it times out.
     """
     found = _FIRST_ID.search(line[:_EDGE]) or _LAST_ID.search(line[-_EDGE:])
-    with suppress(ValueError):
-        request_id: int | str | None = codec.decode(found[1]) if found else None
-        return request_id
-    return None
+    try:
+        return codec.decode(found[1]) if found else None
+    except ValueError:
+        return None
 
 
 def _skip_to_end(reader: BinaryIO, start: bytes) -> bytes:

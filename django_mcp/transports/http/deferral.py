@@ -17,9 +17,8 @@ from django.contrib.auth.signals import user_login_failed
 from django.http import HttpRequest
 from rest_framework.authentication import BasicAuthentication, SessionAuthentication
 from rest_framework.permissions import IsAuthenticated
-from rest_framework.views import APIView
-from rest_framework.viewsets import ViewSetMixin
 
+from django_mcp.catalog.rules import has_stock_hooks
 from django_mcp.conf import Options
 from django_mcp.routes.route import Route
 from django_mcp.signals import call_finished
@@ -44,11 +43,6 @@ _MIDDLEWARE = (
     "corsheaders.",
     "whitenoise.",
 )
-_HOOKS = (
-    *("__init__", "setup", "dispatch", "initial", "initialize_request", "get_authenticators"),
-    *("perform_authentication", "get_permissions", "check_permissions", "permission_denied"),
-)
-_PLAIN_VIEWS = {"View.as_view.<locals>.view", "ViewSetMixin.as_view.<locals>.view"}
 
 _call_log = logging.getLogger("django_mcp.calls")
 
@@ -77,7 +71,7 @@ def view_stands_guard(route: Route, endpoint_classes: tuple[Any, ...]) -> bool:
     """Whether a route's view is at least as strict as an endpoint that ``may_defer``."""
     if not all(path.startswith(_MIDDLEWARE) for path in settings.MIDDLEWARE):
         return False
-    if _is_decorated(route.callback) or not all(_is_stock(route, hook) for hook in _HOOKS):
+    if not has_stock_hooks(route):
         return False
     permissions = route.setting("permission_classes")
     authenticators = route.setting("authentication_classes")
@@ -122,17 +116,3 @@ def _passwords_are_plain() -> bool:
         backends == ["django.contrib.auth.backends.ModelBackend"]
         and not user_login_failed.has_listeners()
     )
-
-
-def _is_decorated(callback: Any) -> bool:
-    """Whether there is more round the view than DRF's own csrf_exempt."""
-    # functools.wraps copies a function's name, but not its code's.
-    outer, inner = (
-        getattr(getattr(function, "__code__", None), "co_qualname", None)
-        for function in (callback, getattr(callback, "__wrapped__", None))
-    )
-    return outer != "csrf_exempt.<locals>._view_wrapper" or inner not in _PLAIN_VIEWS
-
-
-def _is_stock(route: Route, hook: str) -> bool:
-    return route.setting(hook) in (getattr(APIView, hook), vars(ViewSetMixin).get(hook))
