@@ -5,6 +5,8 @@ import secrets
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
+from django.conf import settings
+
 from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.protocol import codec
 from django_mcp.routes.route import Route
@@ -26,6 +28,15 @@ class Encoded(NamedTuple):
     content: bytes
     #: The fields, if it is a form.
     pairs: Pairs | None = None
+
+    @property
+    def may_be_too_big(self) -> bool:
+        """Whether it is over Django's limit, which counts no files and binds only some parsers."""
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if most is None or len(self.content) <= most or "Content-Disposition" in self.headers:
+            return False
+        files = (value for _, value in self.pairs or () if isinstance(value, Upload))
+        return bool(len(self.content) - sum(len(file.content) for file in files) > most)
 
 
 def encode_body(value: Any, body: Body, route: Route) -> Encoded:

@@ -12,6 +12,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
+from django_mcp.routes.handlers import reads_body
 from django_mcp.routes.route import Route
 
 _FRAMEWORK = {"builtins", "django", "rest_framework", "typing"}
@@ -21,7 +22,7 @@ _FIELD_HOOKS = {"__init__", "get_fields", "get_field_names", "get_extra_kwargs"}
 
 
 class _Function(NamedTuple):
-    code: CodeType
+    function: Any
     name: str
     #: The attributes and globals that it uses.
     names: frozenset[str]
@@ -44,7 +45,7 @@ def is_partial(route: Route) -> bool:
         return route.method == "PATCH"
     # A deployment may have no source files.
     with suppress(OSError):
-        sources = (inspect.getsource(f.code) for f in _reached(route) if "partial" in f.strings)
+        sources = (inspect.getsource(f.function) for f in _reached(route) if "partial" in f.strings)
         return any(map(_PARTIAL.search, sources))
     return False
 
@@ -75,9 +76,10 @@ def fields_may_vary(route: Route, serializer: Any) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def keys_read_by_view(route: Route) -> set[str]:
     """Return the keys that the view may take from ``request.data`` itself."""
-    readers = (f for f in _reached(route) if f.is_projects and f.names & {"data", "FILES", "POST"})
+    readers = (f for f in _reached(route) if f.is_projects and reads_body(f.function))
     return {key for function in readers for key in function.strings}
 
 
@@ -119,7 +121,7 @@ def _read(member: Any) -> Iterator[_Function]:
         code = function.__code__
         is_projects = str(function.__module__).partition(".")[0] not in _FRAMEWORK
         strings = frozenset(_strings(code.co_consts))
-        yield _Function(code, code.co_name, frozenset(code.co_names), strings, is_projects)
+        yield _Function(function, code.co_name, frozenset(code.co_names), strings, is_projects)
 
 
 def _strings(constant: Any) -> Iterator[str]:

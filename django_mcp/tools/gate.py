@@ -7,6 +7,8 @@ the row. Only the inner request can tell, so what the schema leaves in doubt is 
 from contextlib import suppress
 from typing import Any
 
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
 from django.http import Http404
 from rest_framework.exceptions import NotFound
 from rest_framework.generics import GenericAPIView
@@ -26,8 +28,13 @@ def check_body(
 ) -> None:
     try:
         view = _admitted_view(route, request)
-        serializers = _serializers_of(view, route, body)
         data = view.request.data
+        serializers = _serializers_of(view, route, body)
+    except RequestDataTooBig:
+        # Django's own answer to this names no cause.
+        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        message = f"This API takes a body of at most {most} bytes, apart from files."
+        raise Refused(ArgumentError(message)) from None
     except Exception:
         # The view is about to meet the same refusal or failure, and will answer as over HTTP.
         return

@@ -56,11 +56,12 @@ class Planner:
         """Plan the request that a tool's arguments stand for, with its body."""
         plan = self.plan(caller, bound.path, bound.query, bound.headers)
         if body is not None and bound.body is not UNSET:
-            headers, plan.body, form = encode_body(bound.body, body, self.route)
-            plan.headers.update(headers)
+            encoded = encode_body(bound.body, body, self.route)
+            plan.body, form = encoded.content, encoded.pairs
+            plan.headers.update(encoded.headers)
             if form is not None and not clues.fields_may_vary(self.route, body.serializer):
                 form = None
-            if bound.strangers or form is not None:
+            if bound.strangers or form is not None or encoded.may_be_too_big:
                 plan.gate = partial(check_body, self.route, body, bound, form)
         return plan
 

@@ -39,6 +39,14 @@ def test_djangos_limits_on_a_form_are_named(serve, agent, arguments, message):
     assert message in refusal(agent.call("it", arguments))
 
 
+def test_djangos_limit_on_a_body_is_named(serve, agent, settings):
+    serve(echo("post"))
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 1000
+    assert data_of(agent.call("it", {"body": {"scan": file(content=BYTES * 9), "text": "x"}}))
+    result = agent.call("it", {"body": {"scan": file(), "text": "x" * 1001}})
+    assert "at most 1000 bytes" in refusal(result)
+
+
 def test_a_form_at_djangos_limits_goes_through(serve, agent):
     serve(validating(Form))
     data = data_of(agent.call("it", {"scans": [file(content=b"1")] * 100, "numbers": [1] * 1000}))
