@@ -128,6 +128,8 @@ def coerce(value: Any, schema: Schema) -> Any:
 
 def _agreed(schemas: list[Schema]) -> Schema:
     """Combine what the arms of a union say of one value. If they disagree, it may be anything."""
+    # JSON Schema also writes "anything" as true.
+    schemas = [schema if isinstance(schema, dict) else {} for schema in schemas]
     kinds = {(frozenset(types_of(schema)), is_upload(schema)) for schema in schemas}
     if len(kinds) != 1 or not types_of(schemas[0]):
         return {}

@@ -7,6 +7,7 @@ empty string may be null. What a form cannot say is refused, never sent as somet
 import copy
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from types import SimpleNamespace
 from typing import Any
@@ -90,7 +91,7 @@ class _Writer:
             yield from self.nested(key, f"{key}.", value, field)
         elif type(value) is dict and isinstance(field, serializers.DictField):
             for name, item in value.items():
-                yield f"{key}.{name}", _plain(f"{key}.{name}", item, field.child)
+                yield f"{key}{_dict_separator()}{name}", _plain(f"{key}.{name}", item, field.child)
         elif type(value) is dict and field is None:
             yield key, _as_json(key, value)
         elif isinstance(field, _LISTS + _OBJECTS):
@@ -178,6 +179,12 @@ class _Writer:
                     return []
                 return column.get_default() if column.concrete else empty
         return empty
+
+
+@cache
+def _dict_separator() -> str:
+    """Older versions of DRF take a prefix off a dictionary's keys twice, and lose them."""
+    return "." if serializers.DictField().to_internal_value(MultiValueDict({"a": ["b"]})) else ".."
 
 
 def _plain(key: str, value: Any, field: Any) -> str | Upload:

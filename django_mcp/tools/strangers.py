@@ -8,7 +8,6 @@ from rest_framework.serializers import Serializer
 
 from django_mcp.exceptions import ArgumentError, quoted, suggestion
 from django_mcp.routes.route import Route
-from django_mcp.schema.records import Parameter
 from django_mcp.tools import clues
 from django_mcp.tools.coercion import Shape, Strangers
 from django_mcp.tools.forms import field_named, fold
@@ -68,9 +67,10 @@ def _misplaced(key: str, group: Group) -> str:
         if isinstance(entry, Group) and key in entry.members:
             return f"Put it inside {outer!r}."
     for outer, entry in group.members.items():
-        is_whole_body = isinstance(entry, Parameter) and entry.name == WHOLE_BODY
-        if is_whole_body and not suggestion(key, group.members):
-            return f"The request's body goes whole under {outer!r}."
+        is_body = entry.body is not None if isinstance(entry, Group) else entry.name == WHOLE_BODY
+        if is_body and not suggestion(key, group.members):
+            listed = _nearest(key, group.members, "arguments")
+            return f"{listed} The request's body goes whole under {outer!r}."
     return ""
 
 

@@ -35,7 +35,7 @@ FIELDS = {
     "flag": serializers.BooleanField(required=False),
     "scan": serializers.FileField(required=False),
     "numbers": serializers.ListField(child=serializers.IntegerField(), required=False),
-    "mapping": serializers.DictField(required=False),
+    "mapping": serializers.DictField(default=dict),
     "json": serializers.JSONField(required=False),
     "part": Part(required=False),
     "parts": Part(many=True, required=False),
@@ -105,7 +105,7 @@ def test_any_text_arrives_unchanged_in_a_path_a_query_and_a_body(serve, agent):
 
 
 def test_any_file_and_text_arrive_unchanged_in_a_form(serve, agent):
-    serve(echo("patch", **DECLARED))
+    serve(echo("patch", request=serializer_of(scan=FIELDS["scan"], text=FIELDS["text"])))
     # Django itself strips folders and HTML entities from a name.
     names = PRINTABLE.filter(lambda name: name.strip(".") and not set(name) & set("/\\&"))
 

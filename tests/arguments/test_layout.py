@@ -14,6 +14,10 @@ def text_fields(*names):
     return serializer_of(**{name: serializers.CharField(required=False) for name in names})
 
 
+def without_scan(paper):
+    return {key: value for key, value in paper.items() if key != "scan"}
+
+
 def keys_of(agent, name="it"):
     return list(agent.list_tools()[name]["inputSchema"]["properties"])
 
@@ -78,6 +82,8 @@ def test_a_row_can_be_renamed_by_the_field_that_finds_it(register, agent, http, 
     assert data["code"] == "b"
     misplaced = agent.call("paper_partial_update", {"code": "b", "title": "x"})
     assert "Put it inside 'body'" in refusal(misplaced)
+    assert "goes whole under 'body'" in refusal(agent.call("paper_update", data))
+    assert data_of(agent.call("paper_update", {"code": "b", "body": without_scan(data)})) == data
 
 
 def test_one_name_in_all_three_places_loses_no_value(serve, agent):
