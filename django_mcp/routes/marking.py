@@ -40,7 +40,8 @@ class _Place(NamedTuple):
 
 
 def marking_of(route: Route) -> Marking:
-    places = _places_of(route)
+    # Half of a router's routes are twins, and nothing can expose one.
+    places = [] if route.is_suffix_twin else _places_of(route)
     if not places:
         return _UNMARKED
     own: list[RouteMark] = []

@@ -6,7 +6,7 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from typing import Any
 
@@ -152,7 +152,9 @@ class Describer:
         from drf_spectacular.drainage import GENERATOR_STATS
 
         # What is cached for every caller must not be in the first caller's language.
-        with _lock, GENERATOR_STATS.silence(), translation.override(settings.LANGUAGE_CODE):
+        is_default = translation.get_language() == settings.LANGUAGE_CODE
+        language = nullcontext() if is_default else translation.override(settings.LANGUAGE_CODE)
+        with _lock, GENERATOR_STATS.silence(), language:
             depth = len(GENERATOR_STATS._traces)
             try:
                 yield
