@@ -103,7 +103,7 @@ def read_arguments(given: dict[str, Any], shape: type[Arguments]) -> Arguments:
             advice = "Put it inside 'arguments'." if shape is Call else f"Use {' and '.join(keys)}."
             raise ArgumentError(f"Unknown argument {quoted(key)}. {advice}")
     # Models fill an argument that they have no use for with null, "null", "", 0 or [].
-    values = {key: coerce(value, _SCHEMAS[key]) for key, value in given.items()}
+    values = {key: coerce(value, {"type": _SCHEMAS[key]["type"]}) for key, value in given.items()}
     values = {k: v for k, v in values.items() if v and (k == keys[0] or v != "null")}
     try:
         return msgspec.convert(values, shape)

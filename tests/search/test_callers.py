@@ -49,6 +49,18 @@ def test_arguments_may_come_as_json_text(library, agent, book):
     assert data_of(result)["title"] == book.title
 
 
+@pytest.mark.parametrize("as_sent", [dict, json.dumps])
+def test_values_reach_the_tool_untouched(mount, agent, as_sent):
+    @describe_route(name="echo")
+    class Echo(APIView):
+        def post(self, request):
+            return Response(request.data)
+
+    mount(path("echo/", Echo.as_view()), CATALOG="search")
+    body = {"a": "null", "b": "1", "c": "{}", "d": None, "e": "", "f": [0, {"g": "[]"}]}
+    assert data_of(through(agent, "call_write_tool", "echo", as_sent({"body": body}))) == body
+
+
 @pytest.mark.parametrize("nothing", [None, "null", "", "{}", {}, []])
 def test_no_arguments_may_be_said_in_many_ways(library, agent, books, nothing):
     assert data_of(through(agent, "call_read_tool", "book_list", nothing))["count"] == len(books)
