@@ -14,7 +14,7 @@ from django_mcp.contrib.oauth.resource import canonical
 from django_mcp.routes.paths import PathTemplate
 from django_mcp.routes.walker import walk
 from django_mcp.server import Server, default_server
-from django_mcp.transports.http.view import MCPView
+from django_mcp.transports.http.mounts import server_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,11 +73,8 @@ def default_endpoint() -> Endpoint | None:
 
 
 def oauth_server_of(callback: Any) -> Server | None:
-    view_class = getattr(callback, "cls", None)
-    if not (isinstance(view_class, type) and issubclass(view_class, MCPView)):
-        return None
-    server: Server = callback.initkwargs.get("server", view_class.server) or default_server()
-    return server if server.options.oauth else None
+    server = server_of(callback)
+    return server if server and server.options.oauth else None
 
 
 def public_path(template: PathTemplate) -> str:
