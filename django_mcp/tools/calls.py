@@ -52,7 +52,8 @@ class Call(Context):
         self, kind: object, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         self._progress_token = None
-        if call_finished.receivers or logger.isEnabledFor(logging.INFO):
+        watched = getattr(self.exchange, "call", None) is not None
+        if not watched and (call_finished.receivers or logger.isEnabledFor(logging.INFO)):
             self._report(error, perf_counter() - self._started)
         if isinstance(error, Refused):
             raise error.error from None
