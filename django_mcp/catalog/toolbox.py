@@ -8,7 +8,7 @@ import msgspec
 from django_mcp.catalog import names
 from django_mcp.catalog.access import Access
 from django_mcp.catalog.catalog import Catalog
-from django_mcp.catalog.finder import Finder, suggest_tool
+from django_mcp.catalog.search.finder import Finder, suggest_tool
 from django_mcp.exceptions import quoted
 from django_mcp.protocol import codec, revisions
 from django_mcp.protocol.codec import JSONObject

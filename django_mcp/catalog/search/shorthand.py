@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django_mcp.catalog.folding import map_children
+from django_mcp.catalog.search.folding import map_children
 from django_mcp.protocol import codec
 from django_mcp.schema.records import Schema
 

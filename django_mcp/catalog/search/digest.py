@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
-from django_mcp.catalog import shorthand
-from django_mcp.catalog.folding import SAME, SUFFIXES, fold, map_children, without_repeats
+from django_mcp.catalog.search import shorthand
+from django_mcp.catalog.search.folding import SAME, SUFFIXES, fold, map_children, without_repeats
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.schema.records import Schema

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from django_mcp.catalog.cards import Card
-from django_mcp.catalog.query import words_of
+from django_mcp.catalog.search.cards import Card
+from django_mcp.catalog.search.query import words_of
 
 # Clients cut a description at about 2 KB.
 _MOST_BYTES = 1200

@@ -11,11 +11,11 @@ from heapq import nlargest
 from itertools import pairwise
 from typing import NamedTuple, get_args
 
-from django_mcp.catalog import english
-from django_mcp.catalog.cards import Card, Kind
-from django_mcp.catalog.english import Deed
-from django_mcp.catalog.fulltext import FullText
-from django_mcp.catalog.query import Query, read_query, words_of
+from django_mcp.catalog.search import english
+from django_mcp.catalog.search.cards import Card, Kind
+from django_mcp.catalog.search.english import Deed
+from django_mcp.catalog.search.fulltext import FullText
+from django_mcp.catalog.search.query import Query, read_query, words_of
 from django_mcp.routes.route import Route
 
 _NAMING_FIELDS = {"subject": 1.0, "owner": 0.7, "context": 0.5}

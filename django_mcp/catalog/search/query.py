@@ -5,8 +5,8 @@ import unicodedata
 from dataclasses import dataclass
 from itertools import pairwise
 
-from django_mcp.catalog import english
-from django_mcp.catalog.english import Deed
+from django_mcp.catalog.search import english
+from django_mcp.catalog.search.english import Deed
 
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")

@@ -9,8 +9,9 @@ from functools import cache
 from itertools import pairwise, takewhile
 from typing import Any, Literal
 
-from django_mcp.catalog import english, names
-from django_mcp.catalog.query import words_of
+from django_mcp.catalog import names
+from django_mcp.catalog.search import english
+from django_mcp.catalog.search.query import words_of
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.tools.descriptions import plain_text
 from django_mcp.tools.tool import Tool
