@@ -175,6 +175,11 @@ class Inspector(_Base):  # type: ignore[misc]
         if any(map(_differs_from_its_pattern, field.validators)):
             for variant in schema.get("oneOf", [schema]):
                 variant.pop("pattern", None)
+        # DRF runs no validator on a blank value.
+        if getattr(field, "allow_blank", False) and "oneOf" not in schema:
+            limits = {key: schema.pop(key) for key in ("minLength", "pattern") if key in schema}
+            if limits:
+                schema["oneOf"] = [{"type": "string", **limits}, {"type": "string", "maxLength": 0}]
 
 
 def _lists_with(route: Route, method_name: str) -> bool:

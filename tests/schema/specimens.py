@@ -48,6 +48,7 @@ def pet(**options):
 FIELDS = {
     "text": lambda **kw: s.CharField(min_length=2, max_length=9, allow_blank=True, **kw),
     "email": lambda **kw: s.EmailField(allow_blank=True, **kw),
+    "code": lambda **kw: s.RegexField("^[a-z]+$", allow_blank=True, **kw),
     "url": s.URLField,
     "uuid": s.UUIDField,
     "slug": lambda **kw: s.SlugField(allow_unicode=True, **kw),

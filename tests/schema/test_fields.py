@@ -33,6 +33,7 @@ def accepts(schema, value):
         ("mixed", [1, "two", 3.5, False, None], ["three"]),
         ("email", ["a@example.com", "", None], [1]),
         ("text", ["ab", "", None], ["a" * 10]),
+        ("code", ["ab", "", None], ["A"]),
         ("lookahead", ["été"], [1]),
         ("caseless", ["A"], [1]),
         ("inverse", ["a"], [1]),
