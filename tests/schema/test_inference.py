@@ -150,7 +150,9 @@ def test_a_serializer_chosen_by_user_is_shown_as_for_nobody_and_used_as_for_the_
     mount, librarian, public
 ):
     class ByRole(GenericAPIView):
-        post = handler()
+        def post(self, request):
+            self.get_serializer(data=request.data).is_valid(raise_exception=True)
+            return Response(request.data)
 
         def get_serializer_class(self):
             return serializer(note=s.CharField()) if self.request.user.is_staff else public
@@ -158,7 +160,7 @@ def test_a_serializer_chosen_by_user_is_shown_as_for_nobody_and_used_as_for_the_
     mount(path("it/", ByRole.as_view()), EXPOSE="all")
     assert list(inputs("post_it")) == list(public().fields)
     arguments = {"note": "x"} | ({"kind": "cat", "lives": 1} if public is Cat else {})
-    assert data_of(Agent(librarian).call("post_it", arguments))["data"] == arguments
+    assert data_of(Agent(librarian).call("post_it", arguments)) == arguments
 
 
 def test_a_serializer_that_needs_a_real_user_leaves_the_body_open_with_a_warning(mount):
