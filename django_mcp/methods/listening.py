@@ -111,8 +111,6 @@ class Listening:
     def _probe_for(self, exchange: Exchange, uri: str) -> Probe:
         """Read the resource now, raising as resources/read would, and return a way to again."""
         resource, variables = find_resource(self._catalog, exchange, uri)
-        if self._catalog.marking(resource.route).mark.read_only is False:
-            raise ProtocolError(INVALID_PARAMS, "Reading this resource changes things.")
         resource.check(
             Exchange(exchange.message, exchange.caller, exchange.options), uri, variables
         )

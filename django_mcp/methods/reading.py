@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from django_mcp.catalog.access import Access
 from django_mcp.catalog.catalog import Catalog
 from django_mcp.exceptions import quoted, suggestion
 from django_mcp.methods.hints import cacheable, listing
@@ -12,28 +13,42 @@ from django_mcp.protocol.errors import INVALID_PARAMS, ProtocolError
 from django_mcp.tools.completion import complete
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.tools.prompts import Prompt
+from django_mcp.tools.reading import Readable
 from django_mcp.tools.resources import Resource, resource_not_found
 
 
-def list_resources(catalog: Catalog, exchange: Exchange) -> Job:
-    fixed = [entry for entry in catalog.resources.values() if not entry.template.variables]
-    return listing(exchange, lambda: {"resources": _definitions(fixed, exchange)})
+class Lists:
+    """Each leaves out what its caller is certain to be refused."""
 
+    def __init__(self, catalog: Catalog) -> None:
+        resources = catalog.resources.values()
+        self._fixed = [entry for entry in resources if not entry.template.variables]
+        self._templates = [entry for entry in resources if entry.template.variables]
+        self._prompts = list(catalog.prompts.values())
+        routes = [entry.route for entry in (*resources, *self._prompts)]
+        self._access = Access(routes, catalog.options)
 
-def list_templates(catalog: Catalog, exchange: Exchange) -> Job:
-    templates = [entry for entry in catalog.resources.values() if entry.template.variables]
-    return listing(exchange, lambda: {"resourceTemplates": _definitions(templates, exchange)})
+    def resources(self, exchange: Exchange) -> Job:
+        return listing(exchange, partial(self._list, "resources", self._fixed, exchange))
+
+    def templates(self, exchange: Exchange) -> Job:
+        return listing(
+            exchange, partial(self._list, "resourceTemplates", self._templates, exchange)
+        )
+
+    def prompts(self, exchange: Exchange) -> Job:
+        return listing(exchange, partial(self._list, "prompts", self._prompts, exchange))
+
+    def _list(self, key: str, entries: Iterable[Readable], exchange: Exchange) -> JSONObject:
+        refused = self._access.refused(exchange.caller)
+        shown = (entry.definition for entry in entries if entry.route not in refused)
+        return {key: [revisions.fit(each, exchange.message.revision) for each in shown if each]}
 
 
 def read_resource(catalog: Catalog, exchange: Exchange) -> Job:
     uri = exchange.message.read(params.Addressed).uri
     resource, variables = find_resource(catalog, exchange, uri)
     return cacheable(exchange, resource.prepare(exchange, uri, variables), 0)
-
-
-def list_prompts(catalog: Catalog, exchange: Exchange) -> Job:
-    prompts = catalog.prompts.values()
-    return listing(exchange, lambda: {"prompts": _definitions(prompts, exchange)})
 
 
 def get_prompt(catalog: Catalog, exchange: Exchange) -> Job:
@@ -43,7 +58,7 @@ def get_prompt(catalog: Catalog, exchange: Exchange) -> Job:
 
 def suggest(catalog: Catalog, exchange: Exchange) -> Job:
     asked = exchange.message.read(params.Completion)
-    subject: Prompt | Resource
+    subject: Readable
     if isinstance(asked.ref, params.PromptReference):
         subject = _find_prompt(catalog, asked.ref.name)
     elif asked.ref.uri in catalog.resources:
@@ -67,8 +82,3 @@ def _find_prompt(catalog: Catalog, name: str) -> Prompt:
         problem = f"Unknown prompt {quoted(name)}. {suggestion(name, catalog.prompts)}"
         raise ProtocolError(INVALID_PARAMS, problem.strip())
     return catalog.prompts[name]
-
-
-def _definitions(entries: Iterable[Resource | Prompt], exchange: Exchange) -> list[JSONObject]:
-    revision = exchange.message.revision
-    return [revisions.fit(entry.definition, revision) for entry in entries if entry.definition]

@@ -11,6 +11,7 @@ from django_mcp.exceptions import quoted
 from django_mcp.methods import reading
 from django_mcp.methods.hints import LIST_TTL_MS, cacheable, listing
 from django_mcp.methods.listening import Listening
+from django_mcp.methods.watching import watched
 from django_mcp.protocol import params, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import METHOD_NOT_FOUND, UNSUPPORTED_VERSION, ProtocolError
@@ -33,14 +34,15 @@ class Methods:
         self._listening = Listening(catalog, open_bus(options.bus)) if options.bus else None
         self._capabilities: JSONObject = {"tools": {}}
         both: dict[str, Method] = {"tools/list": self._list_tools, "tools/call": self._call_tool}
+        lists = reading.Lists(catalog)
         if catalog.resources:
             self._capabilities["resources"] = {}
-            both["resources/list"] = partial(reading.list_resources, catalog)
-            both["resources/templates/list"] = partial(reading.list_templates, catalog)
+            both["resources/list"] = lists.resources
+            both["resources/templates/list"] = lists.templates
             both["resources/read"] = partial(reading.read_resource, catalog)
         if catalog.prompts:
             self._capabilities["prompts"] = {}
-            both["prompts/list"] = partial(reading.list_prompts, catalog)
+            both["prompts/list"] = lists.prompts
             both["prompts/get"] = partial(reading.get_prompt, catalog)
         if catalog.prompts or any(entry.template.variables for entry in catalog.resources.values()):
             self._capabilities["completions"] = {}
@@ -62,7 +64,7 @@ class Methods:
         method = table.get(message.method) or self._subscription_method(exchange)
         if method is None:
             raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {quoted(message.method)}.")
-        return method(exchange)
+        return watched(self.catalog, exchange, method)
 
     def _listening_for(self, exchange: Exchange) -> Listening | None:
         """With no session, a legacy client can be told of changes only on a connection."""

@@ -25,6 +25,7 @@ class Admission:
     #: Whether decorators round the view have a say, besides its DRF policy.
     decorators: bool
     throttles: bool
+    may_run_view: bool
     #: Kept out of the response, where a cache could store them or supply someone else's.
     values: list[str] | None = None
     _query: str = ""
@@ -46,6 +47,8 @@ class Admission:
 
     def _try_view(self, request: InnerRequest) -> HttpResponseBase | None:
         """Return the view's refusal, if any. Only a call can ask a decorator."""
+        if not self.may_run_view:
+            return HttpResponse(status=204)
         match: Any = request.resolver_match
         response: HttpResponseBase = match.func(request.duplicate(), *match.args, **match.kwargs)
         # The value being typed is missing or made up, which a handler may well object to.

@@ -39,6 +39,7 @@ def complete(exchange: Exchange, subject: Readable, asked: params.Completion) ->
         # Choices are part of the API's schema, and only a function costs anything to ask.
         decorators=not choices,
         throttles=callable(source),
+        may_run_view=not (subject.writes or subject.confirms),
     )
     given = asked.context.arguments if asked.context else {}
     others = {k: v for k, v in given.items() if v and k != name and k in subject.parameters}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from threading import Event
 
 from django_mcp.conf import Options
+from django_mcp.context import Context
 from django_mcp.dispatch.caller import Caller
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol.codec import JSONObject
@@ -27,6 +28,8 @@ class Exchange:
     channel: Channel | None = None
     #: Whether the transport can keep a subscriptions/listen request open.
     can_listen: bool = True
+    #: The call that the message makes, if it is being audited or traced.
+    call: Context | None = None
 
     @property
     def cancelled(self) -> bool:
@@ -41,8 +44,10 @@ class Job:
     """
 
     run: Callable[[], JSONObject]
-    #: The view that it will call, if nothing that needs to know the caller comes before that.
+    #: The view that it will call.
     route: Route | None = None
     writes: bool = False
     #: Whether it may send notifications before its result.
     streams: bool = False
+    #: Whether it puts a question to the caller before the view runs.
+    confirms: bool = False

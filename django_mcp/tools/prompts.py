@@ -40,7 +40,7 @@ class Prompt(Readable):
         return {key: member for key, member in members.items() if isinstance(member, Parameter)}
 
     def prepare(self, exchange: Exchange, arguments: dict[str, Any]) -> Job:
-        return Job(partial(self._get, exchange, arguments), self.route)
+        return self._job(partial(self._get, exchange, arguments))
 
     def _own_fields(self) -> JSONObject:
         arguments = [
@@ -66,7 +66,7 @@ class Prompt(Readable):
         with refusals_as_errors(), Call(exchange, "prompt", self.name, arguments) as call:
             # A client's form sends the fields that the person left blank too.
             bound = self._binder.bind({k: v for k, v in arguments.items() if v not in ("", None)})
-            response = call.send(self.planner.plan(exchange.caller, bound.path, bound.query))
+            response = self._send(call, self.planner.plan(exchange.caller, bound.path, bound.query))
         require_success(response)
         try:
             result = _read_prompt(response, exchange.message.revision)

@@ -2,22 +2,27 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import ClassVar
 
 from django_mcp.context import Kind
+from django_mcp.dispatch.request import Plan
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.exceptions import ArgumentError
 from django_mcp.marks import PromptMark, ResourceMark
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_PARAMS, ProtocolError
+from django_mcp.routes.marking import marking_of
 from django_mcp.routes.route import Route
 from django_mcp.schema.describer import Describer
 from django_mcp.schema.records import Parameter
+from django_mcp.tools.calls import Call
+from django_mcp.tools.confirmation import confirm
 from django_mcp.tools.descriptions import plain_text
+from django_mcp.tools.exchange import Job
 from django_mcp.tools.failures import failure_of
 from django_mcp.tools.inquiry import Unanswered
 from django_mcp.tools.requests import Planner
@@ -35,6 +40,10 @@ class Readable(ABC):
         self.name = name
         self.route = route
         self.planner = planner
+        # What describe_route says of the view holds by whichever way it is reached.
+        route_mark = marking_of(route).mark
+        self.writes = route_mark.read_only is False
+        self.confirms = bool(route_mark.confirm)
         self._describer = describer
 
     @property
@@ -62,6 +71,14 @@ class Readable(ABC):
         except Exception:
             logger.warning("%s is not listed: its schema failed.", self.route, exc_info=True)
             return None
+
+    def _job(self, run: Callable[[], JSONObject]) -> Job:
+        return Job(run, self.route, writes=self.writes, confirms=self.confirms)
+
+    def _send(self, call: Call, plan: Plan) -> InnerResponse:
+        if self.confirms:
+            confirm(call, f"{plain_text(self.mark.title) or self.name} (GET {plan.path})")
+        return call.send(plan)
 
 
 @contextmanager

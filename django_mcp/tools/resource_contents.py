@@ -1,5 +1,9 @@
 """A view's response as the contents of a resource."""
 
+from dataclasses import replace
+
+from django.http import HttpResponse
+
 from django_mcp import blocks
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol import codec
@@ -28,8 +32,8 @@ def contents_of(response: InnerResponse, uri: str, declared: str | None) -> list
     if declared and response.media_type in (*_VAGUE_TYPES, bare_type(declared)):
         media_type = declared
         # So that the declared type also decides between text and bytes.
-        response.original.charset = response.original.charset
-        response.original["Content-Type"] = declared
+        label = HttpResponse(content_type=declared, charset=response.original.charset)
+        response = replace(response, original=label)
     text = text_of(response)
     return [blocks.resource(uri, response.body if text is None else text, media_type)["resource"]]
 

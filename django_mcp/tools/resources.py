@@ -47,10 +47,12 @@ class Resource(Readable):
         return {name: known.get(groups.get(name, name)) for name in self.template.variables}
 
     def prepare(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> Job:
-        return Job(partial(self._read, exchange, uri, variables), self.route)
+        return self._job(partial(self._read, exchange, uri, variables))
 
     def check(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> None:
         """Raise unless the caller can read it, and can without being asked anything."""
+        if self.writes:
+            raise ProtocolError(INVALID_PARAMS, "Reading this resource changes things.")
         try:
             self._fetch(exchange, uri, variables)
         except InputRequired:
@@ -75,7 +77,7 @@ class Resource(Readable):
         with refusals_as_errors():
             try:
                 with Call(exchange, "resource", self.name, variables, uri=uri) as call:
-                    response = call.send(self.planner.plan(exchange.caller, path, query))
+                    response = self._send(call, self.planner.plan(exchange.caller, path, query))
             except ArgumentError:
                 raise resource_not_found(exchange, uri) from None
         if response.status in (404, 410):
