@@ -1,0 +1,1 @@
+"""The official conformance suite, TypeScript clients and Inspector, run against real servers."""

@@ -1,0 +1,17 @@
+"""Every view in the fixture modules, at a path made of its name."""
+
+from django.urls import include, path
+
+from tests.conformance.site import asking, reading, tools
+
+MODULES = [tools, reading, asking]
+
+urlpatterns = [
+    *(
+        path(f"{name}/", view)
+        for module in MODULES
+        for name, view in vars(module).items()
+        if hasattr(view, "cls")
+    ),
+    path("", include("django_mcp.urls")),
+]
