@@ -1,0 +1,1 @@
+"""Resources, prompts, progress, questions and notifications."""

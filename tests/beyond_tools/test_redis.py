@@ -1,0 +1,92 @@
+"""Two server processes that share a real Redis."""
+
+from contextlib import ExitStack, contextmanager
+from subprocess import DEVNULL
+from types import SimpleNamespace
+
+import pytest
+
+from tests.beyond_tools.streams import deploy_site, gist, listening
+from tests.support.agent import data_of
+from tests.support.processes import free_port, running, wait_for_port
+
+pytestmark = pytest.mark.redis
+
+BOOK = "book://1"
+
+
+@contextmanager
+def redis_server(port, folder):
+    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
+    with running(["redis-server", *options], stdout=DEVNULL) as process:
+        wait_for_port(port, process)
+        yield
+
+
+@pytest.fixture(scope="module")
+def cluster(deploy, tmp_path_factory):
+    """The servers start with no Redis: each test runs its own, on the same port."""
+    port, folder = free_port(), tmp_path_factory.mktemp("redis")
+    url = f"redis://127.0.0.1:{port}"
+    library = deploy_site(deploy, BUS=f"{url}/1", MAX_WSGI_LISTENERS=4)
+    library.extra_env["TEST_CACHE_URL"] = url
+    with ExitStack() as stack:
+        servers = [stack.enter_context(library.serve(name)) for name in ("gunicorn", "uvicorn")]
+        yield SimpleNamespace(
+            url=url,
+            library=library,
+            agents=[stack.enter_context(library.agent(server, "reader")) for server in servers],
+            redis=lambda: redis_server(port, folder),
+        )
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["gunicorn listens", "uvicorn listens"])
+def test_a_change_crosses_processes_and_listeners_outlive_a_restart(cluster, order):
+    listener, writer = cluster.agents[::order]
+    wanted = {"resourceSubscriptions": [BOOK], "toolsListChanged": True}
+    with ExitStack() as stack:
+        with cluster.redis():
+            events = stack.enter_context(listening(listener, **wanted))
+            assert gist(next(events)) == "subscriptions/acknowledged"
+            writer.call("announce", {"uri": BOOK})
+            assert gist(next(events)) == BOOK
+
+        # The write succeeds, though nobody can be told of it yet.
+        assert writer.call("announce", {"uri": BOOK})["content"] == []
+
+        with cluster.redis():
+            assert [gist(next(events)), gist(next(events))] == ["tools/list_changed", BOOK]
+            writer.call("announce")
+            assert gist(next(events)) == "tools/list_changed"
+
+
+def test_a_restart_that_the_writer_slept_through_loses_nothing(cluster):
+    writer, listener = cluster.agents
+    with cluster.redis():
+        writer.call("announce")
+    with cluster.redis(), listening(listener, toolsListChanged=True) as events:
+        next(events)
+        writer.call("announce")
+        assert gist(next(events)) == "tools/list_changed"
+
+
+def test_stdio_hears_of_a_web_servers_change_but_not_of_another_projects(cluster, deploy):
+    stranger = deploy_site(deploy, BUS=f"{cluster.url}/2")
+    with cluster.redis(), cluster.library.stdio("--user", "reader") as agent:
+        wanted = {"resourceSubscriptions": [BOOK], "toolsListChanged": True}
+        agent.rpc("subscriptions/listen", {"notifications": wanted})
+        change = "from django_mcp import notify; notify.tools_changed()"
+        assert stranger.manage("shell", "-c", change).returncode == 0
+        cluster.agents[0].call("announce", {"uri": BOOK})
+        assert gist(agent.read()) == BOOK
+
+
+def test_a_confirmation_is_good_once_in_any_process(cluster):
+    call = {"name": "add_author", "arguments": {"name": "Ann"}}
+    one, other = cluster.agents
+    one.capabilities = other.capabilities = {"elicitation": {}}
+    with cluster.redis():
+        call["requestState"] = one.result("tools/call", call)["requestState"]
+        call["inputResponses"] = {"confirm": {"action": "accept", "content": {"confirm": True}}}
+        assert data_of(other.result("tools/call", call)) == {"added": "Ann"}
+        assert "used already" in one.rpc("tools/call", call)["error"]["message"]
