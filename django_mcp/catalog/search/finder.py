@@ -4,14 +4,13 @@ from collections.abc import Callable, Container, Mapping
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
-from django_mcp.catalog import names
+from django_mcp.catalog import names, standins
 from django_mcp.catalog.access import Access
-from django_mcp.catalog.search import standins
 from django_mcp.catalog.search.areas import describe_areas
 from django_mcp.catalog.search.cards import Card, make_cards
 from django_mcp.catalog.search.digest import digest
 from django_mcp.catalog.search.index import Index
-from django_mcp.catalog.search.standins import read_arguments
+from django_mcp.catalog.standins import read_arguments
 from django_mcp.exceptions import ArgumentError, quoted, suggestion
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
