@@ -9,7 +9,7 @@ from rest_framework.authentication import BaseAuthentication, SessionAuthenticat
 from rest_framework.permissions import IsAdminUser
 from rest_framework.response import Response
 
-from django_mcp import describe_prompt, describe_resource
+from django_mcp import describe_prompt, describe_resource, describe_route
 from tests.oauth import notes
 from tests.oauth.clients import ENDPOINT, agent_with, bearer, challenge_of, stored_token
 from tests.oauth.notes import notes_at
@@ -191,6 +191,19 @@ def test_resources_prompts_and_completions_reach_their_views(site, reader):
         "argument": {"name": "name", "value": ""},
     }
     assert agent.result("completion/complete", asked)["completion"]["values"] == ["reader"]
+
+
+def test_a_resource_or_prompt_that_changes_things_is_a_write(site, reader):
+    @describe_route(read_only=False)
+    @describe_resource("note://next")
+    @describe_prompt("next")
+    class Next(notes.Notes):
+        pass
+
+    site(path("next/", Next.as_view()))
+    agent = agent_with(stored_token(reader))
+    assert_asks_for(agent.post("resources/read", {"uri": "note://next"}), "mcp:read mcp:write")
+    assert_asks_for(agent.post("prompts/get", {"name": "next"}), "mcp:read mcp:write")
 
 
 def test_scopes_grant_nothing_that_the_user_lacks(site, reader):

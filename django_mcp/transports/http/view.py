@@ -16,6 +16,7 @@ from django_mcp.dispatch.request import read_body
 from django_mcp.protocol.errors import ProtocolError
 from django_mcp.protocol.messages import Message, read_message
 from django_mcp.server import Server, default_server
+from django_mcp.tools.audit import report
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.transports.http.deferral import may_defer, view_stands_guard
 from django_mcp.transports.http.denial import denial
@@ -138,7 +139,11 @@ class MCPView(APIView):
         except ProtocolError as error:
             return json_response(error.reply(), 400)
         exchange, job = self._prepare(server, request, message)
-        self._guard.permit(job)
+        try:
+            self._guard.permit(job)
+        except APIException as error:
+            report(exchange, error.status_code, "error")
+            raise
         if job.streams:
             return stream_response(request, exchange, job)
         return reply_response(job.run(), modern=message.modern)
@@ -151,10 +156,10 @@ class MCPView(APIView):
         caller = Caller.from_request(self.request if self._checked else request)
         self.exchange = Exchange(message, caller, self.policy, can_listen=can_listen(request))
         job = server.prepare(self.exchange)
-        # A stream cannot be taken back, so its caller is always checked first.
+        # A stream cannot be taken back, and a question is put to a known caller.
         if self._checked or (
             job.route
-            and not job.streams
+            and not (job.streams or job.confirms)
             and view_stands_guard(job.route, self.policy.authentication_classes)
         ):
             return self.exchange, job

@@ -8,8 +8,8 @@ from oauth2_provider.contrib import rest_framework as toolkit
 from oauth2_provider.models import AbstractAccessToken, AbstractIDToken
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
+from django_mcp.catalog.rules import has_stock_hooks
 from django_mcp.contrib.oauth.resource import get_resource
 from django_mcp.contrib.oauth.toolkit.backend import is_for
 from django_mcp.routes.route import Route
@@ -20,8 +20,6 @@ _SCOPE_READERS = {
     toolkit.TokenHasResourceScope: toolkit.TokenHasResourceScope,
     toolkit.IsAuthenticatedOrTokenHasScope: toolkit.TokenHasScope,
 }
-# A view that overrides one of these may choose its permissions or scopes at run time.
-_HOOKS = ("__init__", "dispatch", "initial", "get_permissions", "check_permissions")
 
 
 class ToolkitTokens:
@@ -36,9 +34,8 @@ class ToolkitTokens:
 
     def view_scopes(self, route: Route, granted: list[str]) -> Iterator[str]:
         classes = route.setting("permission_classes")
-        if not isinstance(classes, list | tuple) or any(
-            route.setting(hook) is not getattr(APIView, hook) for hook in _HOOKS
-        ):
+        # Any other view may choose its permissions or its scopes at run time.
+        if not isinstance(classes, list | tuple) or not has_stock_hooks(route):
             return
         for permission in classes:
             if permission is toolkit.TokenMatchesOASRequirements:
