@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
 from django_mcp.routes.handlers import reads_body
@@ -117,7 +117,8 @@ def _own_methods(cls: type) -> list[_Function]:
 
 
 def _read(member: Any) -> Iterator[_Function]:
-    if inspect.isfunction(member) and inspect.isfunction(function := inspect.unwrap(member)):
+    # isinstance() would evaluate a lazy object.
+    if type(member) is FunctionType and inspect.isfunction(function := inspect.unwrap(member)):
         code = function.__code__
         is_projects = str(function.__module__).partition(".")[0] not in _FRAMEWORK
         strings = frozenset(_strings(code.co_consts))

@@ -111,7 +111,7 @@ class _Writer:
         child = getattr(field, "child", None)
         # Within an item of a list, DRF keeps only the last value of a repeated key.
         in_item = "]" in key and len(items) > 1
-        if in_item and not isinstance(field, _INDEXED):
+        if in_item and (not isinstance(field, _INDEXED) or self.reading(field, "", "[0]") is empty):
             raise _inexpressible(key, "a list of several values")
         for index, item in enumerate(items):
             indexed = f"{key}[{index}]"
@@ -157,12 +157,13 @@ class _Writer:
                 f"where leaving it out would mean {as_text(assumed)}."
             )
 
-    def reading(self, field: Any, text: str | None = None) -> Any:
+    def reading(self, field: Any, text: str | None = None, suffix: str = "") -> Any:
         """Return what a field reads from a form that gives it this text, or lacks it."""
+        form = MultiValueDict({} if text is None else {field.field_name + suffix: [text]})
         probe = copy.copy(field)
         probe.parent = SimpleNamespace(parent=None, partial=self.partial)
         vars(probe).pop("root", None)
-        value = probe.get_value(MultiValueDict({} if text is None else {field.field_name: [text]}))
+        value = probe.get_value(form)
         return dict(value) if isinstance(value, MultiValueDict) else value
 
     def default_of(self, field: Any) -> Any:

@@ -186,6 +186,7 @@ def test_any_form_is_read_as_its_json_would_be_or_refused(serve, agent, method, 
 
     @settings(max_examples=60, derandomize=True, database=None, deadline=None)
     @given(BODIES)
+    @example({"stock": {"a": 1}})
     @example({"stock": {"a": 1}, "parts": [{"numbers": [1, 2], "stock": {"b": 2}}]})
     @example({"parts": [{"sizes": ["m", "s"]}]})
     @example({"parts": [{}, {"flag": True}]})
