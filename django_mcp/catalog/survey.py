@@ -40,4 +40,4 @@ class Survey:
 
     def _tags(self, route: Route) -> Iterable[str]:
         tags = self.markings[route].mark.tags
-        return self.describer.tags(route) if tags is None else tags
+        return self.describer.documentation(route).tags if tags is None else tags

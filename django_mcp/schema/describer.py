@@ -52,9 +52,6 @@ class Describer:
             camelize_operation("", operation)
         return str(operation["operationId"])
 
-    def tags(self, route: Route) -> tuple[str, ...]:
-        return self.documentation(route).tags
-
     def documentation(self, route: Route) -> Documentation:
         """Read a route's summary, description and tags. This generates no schema."""
         from drf_spectacular.plumbing import get_doc
