@@ -1,4 +1,5 @@
 import sys
+from importlib import import_module
 
 from django.apps import AppConfig
 
@@ -12,3 +13,7 @@ if sys.argv[1:2] == ["mcp_stdio"] and not {"-h", "--help"} & set(sys.argv):
 class DjangoMCPConfig(AppConfig):
     name = "django_mcp"
     verbose_name = "MCP routes"
+
+    def ready(self) -> None:
+        import_module("django_mcp.checks")
+        import_module("django_mcp.contrib.oauth.checks")

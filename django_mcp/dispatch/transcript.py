@@ -55,7 +55,12 @@ class Transcript:
             sent += ["", *self.body.split("\n")]
         answered = [f"{self.status} {self.reason}", *_lines(self.response_headers)]
         lines = [*(f"> {line}" for line in sent), *(f"< {line}" for line in answered)]
-        return "\n".join(_UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", line) for line in lines)
+        return printable("\n".join(lines))
+
+
+def printable(text: str) -> str:
+    """Spell out the control characters, which a terminal would take for commands."""
+    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _lines(headers: Mapping[str, str]) -> list[str]:

@@ -26,6 +26,11 @@ class ServerCommand(BaseCommand):
             "--server", metavar="DOTTED.PATH", help="A Server to use instead of the default one."
         )
 
+    def note(self, text: str, ending: str = "\n") -> None:
+        """Write to standard error, without the colour of an error."""
+        self.stderr.write(text, style_func=str, ending=ending)
+        self.stderr.flush()
+
     def load_server(self, options: dict[str, Any]) -> Server:
         try:
             server = import_string(options["server"]) if options["server"] else default_server()

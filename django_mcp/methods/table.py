@@ -11,6 +11,7 @@ from django_mcp.exceptions import quoted
 from django_mcp.methods import reading
 from django_mcp.methods.hints import LIST_TTL_MS, cacheable, listing
 from django_mcp.methods.listening import Listening
+from django_mcp.methods.watching import watched
 from django_mcp.protocol import params, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import METHOD_NOT_FOUND, UNSUPPORTED_VERSION, ProtocolError
@@ -63,7 +64,7 @@ class Methods:
         method = table.get(message.method) or self._subscription_method(exchange)
         if method is None:
             raise ProtocolError(METHOD_NOT_FOUND, f"Method not found: {quoted(message.method)}.")
-        return method(exchange)
+        return watched(self.catalog, exchange, method)
 
     def _listening_for(self, exchange: Exchange) -> Listening | None:
         """With no session, a legacy client can be told of changes only on a connection."""

@@ -1,29 +1,26 @@
 """One call of a tool, a resource or a prompt, as its view and its auditors see it."""
 
-import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from time import perf_counter
 from types import TracebackType
 from typing import Any, Self
 
 from django_mcp.context import REQUEST_ATTRIBUTE, Context, Kind
+from django_mcp.dispatch.caller import Caller, header_environ
 from django_mcp.dispatch.handler import WrongView, dispatch
-from django_mcp.dispatch.request import InnerRequest, Interrupted, Plan, Refused
+from django_mcp.dispatch.request import InnerRequest, Plan, Refused
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.protocol import revisions
 from django_mcp.protocol.messages import notification
-from django_mcp.signals import call_finished
 from django_mcp.tools.exchange import Exchange
 from django_mcp.tools.inquiry import Inquiry
-
-logger = logging.getLogger("django_mcp.calls")
+from django_mcp.tracing import trace_headers
 
 
 class Call(Context):
-    """Use it as a context manager, so that the call is reported however it ends."""
+    """Use it as a context manager, round everything that may ask or run the view."""
 
     def __init__(
         self,
@@ -45,16 +42,14 @@ class Call(Context):
         self._done = float("-inf")
 
     def __enter__(self) -> Self:
-        self._started = perf_counter()
+        if self.exchange.call is not None:
+            self.exchange.call = self
         return self
 
     def __exit__(
         self, kind: object, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
         self._progress_token = None
-        watched = getattr(self.exchange, "call", None) is not None
-        if not watched and (call_finished.receivers or logger.isEnabledFor(logging.INFO)):
-            self._report(error, perf_counter() - self._started)
         if isinstance(error, Refused):
             raise error.error from None
 
@@ -72,9 +67,9 @@ class Call(Context):
         if self._progress_token is None or self.exchange.send is None or not done > self._done:
             return
         self._done = done
-        params: dict[str, Any] = {"progressToken": self._progress_token, "progress": done}
+        params: dict[str, Any] = {"progressToken": self._progress_token, "progress": _number(done)}
         if total is not None:
-            params["total"] = total
+            params["total"] = _number(total)
         if message is not None:
             params["message"] = str(message)
         params = revisions.fit(params, self.exchange.message.revision)
@@ -101,7 +96,10 @@ class Call(Context):
         exchange = self.exchange
         if exchange.options.headers is not None:
             plan.headers.update(exchange.options.headers(self) or {})
-        request = self._request = InnerRequest(plan, exchange.caller, {REQUEST_ATTRIBUTE: self})
+        caller = exchange.caller
+        if "traceparent" in self.meta or "baggage" in self.meta:
+            caller = _in_trace(caller, trace_headers(self.meta))
+        request = self._request = InnerRequest(plan, caller, {REQUEST_ATTRIBUTE: self})
         try:
             exchange.response = dispatch(request, exchange.options.max_response_bytes)
         except WrongView:
@@ -110,19 +108,15 @@ class Call(Context):
             ) from None
         return exchange.response
 
-    def _report(self, error: BaseException | None, duration: float) -> None:
-        response, user = self.exchange.response, self.user
-        if response is not None:
-            status = response.status
-        elif isinstance(error, Interrupted):
-            status = getattr(error, "status", 400)
-        else:
-            status = 400 if isinstance(error, ArgumentError) else 500
-        caller = getattr(user, "pk", None)
-        logger.info(
-            "%s %s by %r: %d in %.1f ms (request %s)",
-            *(self.kind, self.name, caller, status, duration * 1000, quoted(str(self.request_id))),
-        )
-        call_finished.send_robust(
-            Call, context=self, user=user, status=status, duration=duration, response=response
-        )
+
+def _in_trace(caller: Caller, headers: Mapping[str, str]) -> Caller:
+    """Put the message's trace context in place of the transport's."""
+    environ = dict(caller.environ)
+    if "traceparent" in headers:
+        environ.pop("HTTP_TRACESTATE", None)
+    return replace(caller, environ=environ | header_environ(headers))
+
+
+def _number(value: float) -> float:
+    # A Decimal would be written as a string, which clients reject.
+    return value if type(value) is int else float(value)

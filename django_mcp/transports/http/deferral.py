@@ -7,7 +7,6 @@ Whenever the view has not vouched for the caller, the endpoint checks before it 
 """
 
 import inspect
-import logging
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
@@ -21,7 +20,7 @@ from rest_framework.permissions import IsAuthenticated
 from django_mcp.catalog.rules import has_stock_hooks
 from django_mcp.conf import Options
 from django_mcp.routes.route import Route
-from django_mcp.signals import call_finished
+from django_mcp.tools.audit import is_audited
 
 #: How much a stranger can have parsed. Beside a larger body, a second check costs little.
 MAX_DEFERRED_BYTES = 64 * 1024
@@ -44,8 +43,6 @@ _MIDDLEWARE = (
     "whitenoise.",
 )
 
-_call_log = logging.getLogger("django_mcp.calls")
-
 
 def may_defer(request: HttpRequest, options: Options) -> bool:
     """Whether the endpoint's own policy, and this request, allow it for some view."""
@@ -54,7 +51,7 @@ def may_defer(request: HttpRequest, options: Options) -> bool:
     if options.throttle_classes or options.oauth or options.headers is not None:
         return False
     # An audit trail names the caller even of a call that never reached its view.
-    if call_finished.receivers or _call_log.isEnabledFor(logging.INFO):
+    if is_audited():
         return False
     length = request.META.get("CONTENT_LENGTH", "")
     return (

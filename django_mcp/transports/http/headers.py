@@ -1,16 +1,17 @@
 """The headers in which a modern request repeats parts of its body, for proxies to route by."""
 
 import re
-from base64 import b64decode
+from base64 import b64decode, b64encode
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from django.http import HttpRequest
 from django.http.request import HttpHeaders
 
 from django_mcp.exceptions import ConfigurationError
+from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import HEADER_MISMATCH, ProtocolError
 from django_mcp.protocol.messages import Message
 from django_mcp.server import Server
@@ -23,6 +24,7 @@ _NAMED_BY = {
     **dict.fromkeys(("tasks/get", "tasks/update", "tasks/cancel"), "taskId"),
 }
 _ENCODED = re.compile(r"=\?base64\?(.*)\?=")
+_TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 #: A header's name, and the keys that lead to the argument that it repeats.
@@ -56,12 +58,39 @@ def check_param_headers(request: HttpRequest, message: Message, server: Server) 
     except ConfigurationError:
         # The server is about to report it.
         return
-    for header, keys in _mirrors_of(tool) if tool else ():
-        value = message.params.get("arguments")
-        for key in keys:
-            value = value.get(key) if isinstance(value, dict) else None
+    for header, keys, value in _mirrored(tool, message.params):
         if not _repeats(read_header(request.META, HttpHeaders.to_wsgi_name(header)), value):
             raise _mismatch(header, f"the argument {'.'.join(keys)}", message)
+
+
+def headers_for(method: str, params: JSONObject, tool: Tool | None) -> dict[str, str]:
+    """Return what a client sends with a request, for the checks above to pass."""
+    values = {"Mcp-Method": method, "Mcp-Name": params.get(_NAMED_BY.get(method, ""))}
+    values.update((header, value) for header, _, value in _mirrored(tool, params))
+    return {k: _encode(v) for k, v in values.items() if isinstance(v, str | int | float)}
+
+
+def broken_declarations(schema: JSONObject) -> Iterator[str]:
+    """Say how a schema misuses ``x-mcp-header``. A client must then drop its tool."""
+    seen = set()
+    for header, keys in _mirrors_in(schema, ()):
+        member = reduce(lambda outer, key: outer["properties"][key], keys, schema)
+        declared, argument = member["x-mcp-header"], ".".join(keys)
+        if not (isinstance(declared, str) and _TOKEN.fullmatch(declared)):
+            yield f"{declared!r}, on {argument}, is no header name"
+        elif member.get("type") not in ("string", "integer", "boolean"):
+            yield f"{argument} is not a string, an integer or a boolean"
+        elif header.lower() in seen:
+            yield f"{declared!r} is on two arguments"
+        seen.add(header.lower())
+
+
+def _mirrored(tool: Tool | None, params: JSONObject) -> Iterator[tuple[str, tuple[str, ...], Any]]:
+    for header, keys in _mirrors_of(tool) if tool else ():
+        value = params.get("arguments")
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        yield header, keys, value
 
 
 @lru_cache(maxsize=4096)
@@ -87,6 +116,13 @@ def _repeats(header: str | None, value: Any) -> bool:
     if isinstance(value, bool):
         return text == str(value).lower()
     return bool(_NUMBER.fullmatch(text)) and Decimal(text) == Decimal(str(value))
+
+
+def _encode(value: str | float) -> str:
+    text = value if isinstance(value, str) else str(value).lower()
+    if text == text.strip() and _decode(text) == text:
+        return text
+    return f"=?base64?{b64encode(text.encode()).decode()}?="
 
 
 def _decode(header: str) -> str | None:

@@ -1,0 +1,36 @@
+"""Checks that generate each tool's schema, which can take a while."""
+
+from collections.abc import Iterable, Iterator
+
+from django.core import checks
+
+from django_mcp.checks.wording import some_of
+from django_mcp.tools.tool import Tool
+from django_mcp.transports.http.headers import broken_declarations
+
+
+def check(tools: Iterable[Tool]) -> Iterator[checks.CheckMessage]:
+    doubts: dict[str, list[str]] = {}
+    for tool in tools:
+        if tool.fault:
+            yield checks.Warning(
+                f"There is no tool for {tool.route}: {tool.fault}.",
+                hint="The django_mcp logger has the traceback.",
+                id="django_mcp.W010",
+            )
+            continue
+        for problem in broken_declarations(tool.definition["inputSchema"]):
+            yield checks.Warning(
+                f"Clients will drop {tool.name} for its x-mcp-header: {problem}.",
+                hint="Give each its own header name, on a string, an integer or a boolean.",
+                id="django_mcp.W014",
+            )
+        for warning in tool.operation.warnings:
+            doubts.setdefault(warning, []).append(tool.name)
+    for warning, names in doubts.items():
+        yield checks.Warning(
+            f"The schema of {some_of(names)} may be wrong: {warning}",
+            hint="Mend it with drf-spectacular's decorators, or declare the inputs with "
+            "describe_route(query=..., body=...).",
+            id="django_mcp.W011",
+        )
