@@ -69,6 +69,12 @@ def asks_for_its_serializer(route: Route) -> bool:
     return any(f.names & _SERIALIZER_HOOKS for f in _reached(route))
 
 
+@lru_cache(maxsize=256)
+def validates_as_sent(route: Route) -> bool:
+    """Whether the serializer gets ``request.data``, and not something that was made from it."""
+    return any("is_valid" in f.names and reads_body(f.function) for f in _reached(route))
+
+
 def fields_may_vary(route: Route, serializer: Any) -> bool:
     """Whether some caller may meet other fields than this serializer has."""
     return any(f.is_projects and f.name in _SERIALIZER_HOOKS for f in _reached(route)) or any(
@@ -101,8 +107,8 @@ def _reached(route: Route) -> list[_Function]:
     for method in _methods(route.view_class):
         unvisited.setdefault(method.name, []).append(method)
     for function in reached:  # It grows on the way.
-        for name in function.names & unvisited.keys():
-            reached += unvisited.pop(name)
+        # Each mention reaches the next definition: an overridden one only by way of super().
+        reached += [unvisited[name].pop(0) for name in function.names if unvisited.get(name)]
     return reached
 
 

@@ -29,7 +29,8 @@ def refuse_strangers(
     for shape, keys in strangers.items():
         group = None if shape.trail else home
         judges = [judge for s in serializers if (judge := _judge_at(shape.trail, s)) is not None]
-        if not judges and group is None:
+        # An importer, say, may declare a serializer and still make sense of other keys.
+        if group is None and not (judges and clues.validates_as_sent(route)):
             continue
         fields = [item for judge in judges for item in judge.fields.items()]
         # In a list or a nested object, a read-only key says which row is meant.

@@ -5,6 +5,7 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 from rest_framework import serializers
+from rest_framework.response import Response
 
 from tests.arguments.twins import (
     Papers,
@@ -116,6 +117,20 @@ def test_items_take_what_the_callers_serializer_takes(register, agent, librarian
     arguments = {"body": [{**ROWS[0], "id": 5, "staff_note": "x"}]}
     assert "'staff_note'" in refusal(agent.call("paper_create", arguments))
     assert data_of(Agent(librarian).call("paper_create", arguments))[0]["staff_note"] == "x"
+
+
+def test_a_view_that_reshapes_its_items_gets_them_as_they_are(register, agent):
+    def rows_in(request):
+        return [{"code": name, "title": name} for row in request.data for name in row]
+
+    class Importer(Papers):
+        def create(self, request):
+            serializer = self.get_serializer(data=rows_in(request), many=True)
+            serializer.is_valid(raise_exception=True)
+            return Response(serializer.validated_data)
+
+    register(Importer)
+    assert data_of(agent.call("paper_create", {"body": [{"x": 1}]}))[0]["code"] == "x"
 
 
 def test_a_list_cannot_hold_files(register, agent):
