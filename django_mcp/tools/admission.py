@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.core.handlers.base import BaseHandler
 from django.http import HttpResponse, HttpResponseBase, QueryDict
 from django.views.decorators.csrf import csrf_exempt
 from rest_framework.request import Request
@@ -16,6 +17,8 @@ from django_mcp.routes.route import Route
 _CSRF_EXEMPT = csrf_exempt(lambda request: HttpResponse()).__code__
 # Wrappers that are known to judge nobody.
 _HARMLESS = ("api_view.<locals>", "isolate_view_method.<locals>")
+# Under ATOMIC_REQUESTS a refusal rolls back the open transaction, which must be the view's own.
+_atomic: Any = BaseHandler().make_view_atomic
 
 
 @dataclass(slots=True)
@@ -41,7 +44,9 @@ class Admission:
         request.META["QUERY_STRING"] = self._query
         request.GET = QueryDict(self._query)
         tried = self.decorators and (_wraps_view(self.route) or _wraps_handler(self.route))
-        response = (self._try_view(request) if tried else None) or self._run(request, tried)
+        response = (self._try_view(request) if tried else None) or _atomic(self._run)(
+            request, tried
+        )
         response["Cache-Control"] = "no-store"
         return response
 
@@ -50,7 +55,8 @@ class Admission:
         if not self.may_run_view:
             return HttpResponse(status=204)
         match: Any = request.resolver_match
-        response: HttpResponseBase = match.func(request.duplicate(), *match.args, **match.kwargs)
+        view = _atomic(match.func)
+        response: HttpResponseBase = view(request.duplicate(), *match.args, **match.kwargs)
         # The value being typed is missing or made up, which a handler may well object to.
         reached_handler = hasattr(response, "renderer_context") and not _wraps_handler(self.route)
         if response.status_code < 300 or (reached_handler and response.status_code in (400, 404)):
