@@ -1,0 +1,1 @@
+"""A page on which staff can read and call what the endpoints offer."""
