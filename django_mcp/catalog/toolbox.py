@@ -27,11 +27,18 @@ class Toolbox:
         self.catalog = catalog
         tools, mode = catalog.tools, catalog.options.catalog
         self._access = Access((tool.route for tool in tools.values()), catalog.options)
+        #: Those that this URLconf serves, by id.
+        self.extensions = {
+            name: extension
+            for name, extension in extensions.items()
+            if any(route.view_class is extension.view for route in catalog.routes)
+        }
         # A project's tool keeps its name, and ours gives way.
         self._extras = {
             names.unused(tool.definition["name"], tools): tool
-            for extension in extensions.values()
+            for extension in self.extensions.values()
             for tool in extension.tools
+            if tool.read_only or not catalog.options.read_only
         }
         searches = mode == "search" or (mode == "auto" and len(tools) > MOST_TOOLS_LISTED)
         self._finder = Finder(tools, self._access, self._extras) if searches else None

@@ -16,11 +16,17 @@ class BuiltinTool:
     definition: JSONObject
     prepare: Callable[[Exchange, dict[str, Any]], Job]
 
+    @property
+    def read_only(self) -> bool:
+        return bool(self.definition["annotations"]["readOnlyHint"])
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Extension:
     #: Its key under ``capabilities.extensions``.
     id: str
+    #: The view that answers for it. A URLconf without that view is served none of the rest.
+    view: type
     #: Served in the modern era only.
     methods: Mapping[str, Callable[[Exchange], Job]]
     tools: Sequence[BuiltinTool]
