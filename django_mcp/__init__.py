@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from django_mcp.context import get_context
     from django_mcp.decorators import describe_prompt, describe_resource, describe_route
     from django_mcp.dispatch.caller import Caller
+    from django_mcp.protocol.errors import ProtocolError
     from django_mcp.responses import ContentResponse
     from django_mcp.server import Server, tool_manifest
     from django_mcp.transports.http.view import MCPView
@@ -15,6 +16,7 @@ __all__ = [
     "Caller",
     "ContentResponse",
     "MCPView",
+    "ProtocolError",
     "Server",
     "describe_prompt",
     "describe_resource",
@@ -28,6 +30,7 @@ _HOMES = {
     "Caller": "dispatch.caller",
     "ContentResponse": "responses",
     "MCPView": "transports.http.view",
+    "ProtocolError": "protocol.errors",
     "Server": "server",
     "describe_prompt": "decorators",
     "describe_resource": "decorators",

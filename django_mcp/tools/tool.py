@@ -87,8 +87,8 @@ class Tool:
 
     def prepare(self, exchange: Exchange, arguments: dict[str, Any]) -> Job:
         streams = bool(self.mark.progress) and exchange.message.progress_token is not None
-        route = None if self.mark.confirm else self.route
-        return Job(partial(self._call, exchange, arguments), route, not self.read_only, streams)
+        run = partial(self._call, exchange, arguments)
+        return Job(run, self.route, not self.read_only, streams, bool(self.mark.confirm))
 
     @cached_property
     def _planner(self) -> Planner:
