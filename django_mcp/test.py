@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from itertools import count
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -27,6 +27,11 @@ from django_mcp.transports.http.mounts import find_mounts, server_of
 __all__ = ["MCPClient", "MCPError", "ToolResult"]
 
 Progress = Callable[[JSONObject], object]
+
+
+class _Person(TypedDict, total=False):
+    confirm: bool
+    answers: Iterable[JSONObject]
 
 
 class MCPError(Exception):
@@ -81,24 +86,28 @@ class MCPClient:
         result, response = self._converse("tools/call", params, Answers(confirm, answers), progress)
         return ToolResult.of(result, _inner_response(response))
 
-    def read_resource(self, uri: str, *, answers: Iterable[JSONObject] = ()) -> JSONObject:
+    def read_resource(self, uri: str, **person: Unpack[_Person]) -> JSONObject:
         """Return ``{"contents": [...]}``."""
-        return self.request("resources/read", {"uri": uri}, answers=answers)
+        return self.request("resources/read", {"uri": uri}, **person)
 
     def get_prompt(
-        self, name: str, arguments: JSONObject | None = None, *, answers: Iterable[JSONObject] = ()
+        self, name: str, arguments: JSONObject | None = None, **person: Unpack[_Person]
     ) -> JSONObject:
         """Return ``{"description": ..., "messages": [...]}``."""
-        params = {"name": name, "arguments": arguments or {}}
-        return self.request("prompts/get", params, answers=answers)
+        return self.request("prompts/get", {"name": name, "arguments": arguments or {}}, **person)
 
     def request(
-        self, method: str, params: JSONObject | None = None, *, answers: Iterable[JSONObject] = ()
+        self,
+        method: str,
+        params: JSONObject | None = None,
+        *,
+        confirm: bool = False,
+        answers: Iterable[JSONObject] = (),
     ) -> JSONObject:
         """Send any request but subscriptions/listen, and return its result."""
         if method == "subscriptions/listen":
             raise ValueError("A listener's stream has no end, and so no result to return.")
-        return self._converse(method, params or {}, Answers(False, answers), None)[0]
+        return self._converse(method, params or {}, Answers(confirm, answers), None)[0]
 
     def _converse(
         self, method: str, params: JSONObject, answer: Answers, progress: Progress | None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from django.core import checks
 
 from django_mcp.checks.wording import some_of
+from django_mcp.schema.records import Operation
 from django_mcp.tools.tool import Tool
 from django_mcp.transports.http.headers import broken_declarations
 
@@ -25,7 +26,7 @@ def check(tools: Iterable[Tool]) -> Iterator[checks.CheckMessage]:
                 hint="Give each its own header name, on a string, an integer or a boolean.",
                 id="django_mcp.W014",
             )
-        for warning in tool.operation.warnings:
+        for warning in _warnings_of(tool.operation):
             doubts.setdefault(warning, []).append(tool.name)
     for warning, names in doubts.items():
         yield checks.Warning(
@@ -34,3 +35,13 @@ def check(tools: Iterable[Tool]) -> Iterator[checks.CheckMessage]:
             "describe_route(query=..., body=...).",
             id="django_mcp.W011",
         )
+
+
+def _warnings_of(operation: Operation) -> Iterator[str]:
+    # drf-spectacular wants a serializer of every view, and a tool needs one only for its body.
+    lacks_body = operation.body is not None and not operation.body.declared
+    for warning in operation.warnings:
+        if not warning.startswith("unable to guess serializer"):
+            yield warning
+        elif lacks_body:
+            yield "the view has no serializer, so nothing says what its body holds."

@@ -1,10 +1,10 @@
 """The table of ``mcp_manifest --routes``."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from textwrap import wrap
 
 from django.core.management.color import Style
-from django.utils.text import capfirst
 
 from django_mcp.catalog.catalog import Catalog
 from django_mcp.protocol import codec
@@ -12,6 +12,8 @@ from django_mcp.routes.route import Route
 
 #: A longer path pushes its own row out, and not every other.
 WIDEST_PATH = 52
+LONGEST_RUN = 20
+SHOWN_OF_RUN = 3
 _INDENT = " " * len("DELETE  99,999  ")
 
 
@@ -44,12 +46,19 @@ class RouteTable:
             for route, tool in self.tools.items()
             if not tool.fault
         }
-        column = min(max(len(route.path) for route in routes), WIDEST_PATH, (width or 999) // 3)
+        column = min(max(len(route.path) for route in routes), WIDEST_PATH, (width or 999) * 2 // 5)
         yield self._style.MIGRATE_HEADING(
             f"{'Method':6}  {'Bytes':>6}  {'Path':{column}}  Tool, or (why there is none)"
         )
-        for route in routes:
-            yield from self._row(route, sizes.get(route), column, width, verbose=verbose)
+        for _, alike in groupby(routes, self._describe):
+            run = list(alike)
+            # On a terminal, hundreds of routes with one reason would bury the tools.
+            folds = width is not None and not verbose and len(run) > LONGEST_RUN
+            for route in run[:SHOWN_OF_RUN] if folds else run:
+                yield from self._row(route, sizes.get(route), column, width, verbose=verbose)
+            if folds:
+                rest, last = len(run) - SHOWN_OF_RUN, run[-1].path
+                yield f"{_INDENT}… and {rest:,} more for that reason, as far as {last}"
         yield ""
         yield from self._summary(sizes, len(self._routes) - len(routes))
 
@@ -57,7 +66,7 @@ class RouteTable:
         self, route: Route, size: int | None, column: int, width: int | None, *, verbose: bool
     ) -> Iterator[str]:
         start = f"{route.method:6}  {f'{size:,}' if size else '-':>6}  {route.path:{column}}  "
-        end = ", ".join([self._verdict(route), *self._readables.get(route, ())])
+        end = self._describe(route)
         if verbose:
             end += f"  {route.view_name}"
         paint = self._style.SUCCESS if size else self._style.ERROR if route in self.tools else str
@@ -68,6 +77,9 @@ class RouteTable:
             indent = f"{_INDENT}  "
             yield from map(paint, wrap(end, width, initial_indent=indent, subsequent_indent=indent))
 
+    def _describe(self, route: Route) -> str:
+        return ", ".join([self._verdict(route), *self._readables.get(route, ())])
+
     def _verdict(self, route: Route) -> str:
         tool = self.tools.get(route)
         if tool is None:
@@ -77,11 +89,11 @@ class RouteTable:
     def _summary(self, sizes: dict[Route, int], twins: int) -> Iterator[str]:
         writes = sum(not self.tools[route].read_only for route in sizes)
         counts = {
-            "routes": len(self._routes) - twins,
-            "tools": len(sizes),
-            "tools that write": writes,
-            "bytes of definitions": sum(sizes.values()),
+            "Routes": len(self._routes) - twins,
+            "Tools": len(sizes),
+            "Tools that write": writes,
+            "Bytes of definitions": sum(sizes.values()),
         }
-        yield " ".join(f"{capfirst(label)}: {count:,}." for label, count in counts.items())
+        yield " ".join(f"{label}: {count:,}." for label, count in counts.items())
         if twins:
-            yield f"Format-suffix twins, which are never tools: {twins:,}. -v 2 lists them."
+            yield f"Format-suffix twins, which are never tools: {twins:,}. -v 2 lists every route."

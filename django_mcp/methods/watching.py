@@ -79,7 +79,7 @@ def _run(
         finally:
             if exchange.response is not None:
                 status = exchange.response.status
-            elif status == 400 and subject.name and not subject.exists:
+            elif status == 400 and (subject.name or subject.uri) and not subject.exists:
                 status = 404
             if span is not None and outcome == "error":
                 tracing.mark_failed(span, *failure)
@@ -113,7 +113,7 @@ def _subject_of(catalog: Catalog, kind: Kind, params: JSONObject) -> _Subject:
         found = catalog.find_resource(uri)
         # The URI holds the arguments, and so it is never the name.
         if found is None:
-            return _Subject("(unknown)", {}, False, uri)
+            return _Subject("", {}, False, uri)
         return _Subject(found[0].name, found[1], True, uri)
     name, arguments = _member(params, "name", str), _member(params, "arguments", dict)
     if kind == "prompt":

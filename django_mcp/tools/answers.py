@@ -12,10 +12,8 @@ class Answers:
     def __init__(self, confirm: bool, forms: Iterable[JSONObject] = ()) -> None:
         self._confirm = confirm
         self._forms = iter(forms)
-        self.questions: list[JSONObject] = []
 
     def __call__(self, question: JSONObject) -> JSONObject:
-        self.questions.append(question)
         if is_confirmation(question):
             content = {"confirm": True} if self._confirm else None
         else:
@@ -27,6 +25,7 @@ class Answers:
         return {"action": "accept", "content": content}
 
     def improvise(self, question: JSONObject) -> JSONObject | None:
+        """Override this to answer what was not answered ahead."""
         return None
 
 

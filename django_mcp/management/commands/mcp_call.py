@@ -109,7 +109,7 @@ class _Person(Answers):
 @contextmanager
 def _responses() -> Iterator[list[InnerResponse | None]]:
     """Collect the response of each call that ends. Any that a view makes itself ends earlier."""
-    responses: list[InnerResponse | None] = []
+    responses: list[InnerResponse | None] = [None]
 
     def keep(response: InnerResponse | None, **kwargs: Any) -> None:
         responses.append(response)

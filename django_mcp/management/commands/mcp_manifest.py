@@ -3,6 +3,7 @@ import shutil
 from argparse import ArgumentParser
 from collections.abc import Collection
 from pathlib import Path
+from textwrap import fill, indent
 from time import monotonic
 from typing import Any
 
@@ -70,7 +71,9 @@ class Command(ServerCommand):
         for message in (*diagnose_server(server), *schemas.check(table.tools.values())):
             if not message.is_silenced():
                 paint = self.style.ERROR if message.is_serious() else self.style.WARNING
-                self.stdout.write(f"\n{paint(str(message.id))} {message.msg}\n  {message.hint}")
+                self.stdout.write(f"\n{paint(str(message.id))}")
+                for text in filter(None, (message.msg, message.hint)):
+                    self.stdout.write(indent(fill(text, width - 2) if width else text, "  "))
 
     def _compare(self, server: Server, path: Path) -> None:
         try:
