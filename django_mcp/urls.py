@@ -13,6 +13,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("mcp/", _endpoint, name="endpoint"),
     # Some clients drop the slash, and APPEND_SLASH's redirect would lose their POST.
     path("mcp", _endpoint),
+    path("mcp/explorer/", include("django_mcp.explorer.urls")),
 ]
 
 # Not through the server's options: a mistake in those is for the system checks to report.

@@ -10,7 +10,6 @@ from django.core.exceptions import ImproperlyConfigured
 from django.urls import include, path
 from oauth2_provider.urls import base_urlpatterns, dcr_urlpatterns
 
-import django_mcp.contrib.oauth.checks  # noqa: F401
 from django_mcp import MCPView
 from tests.support.agent import Agent
 from tests.support.processes import ROOT

@@ -244,3 +244,16 @@ def test_a_view_that_chooses_its_permissions_judges_its_own_scopes(site, reader)
     agent = agent_with(stored_token(reader, "mcp:write"))
     assert data_of(agent.call("choosy_get"))
     assert error_of(agent.call("choosy_post"))["status"] == 403
+
+
+def test_the_views_own_scopes_are_asked_for_before_a_confirmation(site, reader):
+    attributes = {"permission_classes": [toolkit.TokenHasReadWriteScope]}
+    site(notes_at("grave", attributes, confirm=True))
+    agent = agent_with(stored_token(reader, "mcp:write"), capabilities={"elicitation": {}})
+    assert_asks_for(call(agent, "grave_post"), "mcp:write write")
+
+
+def test_a_call_refused_for_its_scope_is_logged(reader, caplog):
+    caplog.set_level("INFO", "django_mcp.calls")
+    call(agent_with(stored_token(reader)), "notes_post")
+    assert f"tool notes_post user={reader.pk} status=403" in caplog.text

@@ -25,6 +25,7 @@ from django_mcp.transports.http.headers import check_headers, check_param_header
 from django_mcp.transports.http.origin import origin_is_allowed
 from django_mcp.transports.http.replies import json_response, refusal, reply_response
 from django_mcp.transports.http.sse import can_listen, stream_response
+from django_mcp.transports.http.tickets import TICKET_HEADER, honour_ticket
 
 _CALLS = ("tools/call", "resources/read", "prompts/get")
 
@@ -144,6 +145,8 @@ class MCPView(APIView):
         except APIException as error:
             report(exchange, error.status_code, "error")
             raise
+        if TICKET_HEADER in request.META:
+            job = honour_ticket(request, exchange, job)
         if job.streams:
             return stream_response(request, exchange, job)
         return reply_response(job.run(), modern=message.modern)
