@@ -1,7 +1,6 @@
 """The project's middleware chain and resolver, run for an inner request."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -69,13 +68,16 @@ def _reload_middleware(**kwargs: Any) -> None:
 
 def dispatch(request: InnerRequest, max_response_bytes: int) -> InnerResponse:
     """Run a request and read its response."""
-    with _thread_state_kept(request.META["SCRIPT_NAME"].removesuffix("/") + "/"):
+    state = _ThreadState(request.META["SCRIPT_NAME"].removesuffix("/") + "/")
+    try:
         answer = _shared_handler().get_response(request)
         response = read_response(request, answer, max_response_bytes)
         if request.interruption is not None:
             raise request.interruption
         if request.resolver_match is None:
             _check_unresolved(request)
+    finally:
+        state.restore()
     return response
 
 
@@ -86,23 +88,23 @@ def _check_unresolved(request: InnerRequest) -> None:
             raise WrongView
 
 
-@contextmanager
-def _thread_state_kept(inner_prefix: str) -> Iterator[None]:
-    """Set the script prefix, then leave the language, time zone and URLs as they were."""
-    urlconf, prefix = get_urlconf(), get_script_prefix()
-    language, zone = translation.get_language(), timezone.get_current_timezone()
-    # Writing these costs several times more than reading them.
-    if inner_prefix != prefix:
-        set_script_prefix(inner_prefix)
-    try:
-        yield
-    finally:
-        if get_urlconf() != urlconf:
-            set_urlconf(urlconf)
-        if get_script_prefix() != prefix:
-            set_script_prefix(prefix)
-        if translation.get_language() != language:
-            translation.activate(language) if language else translation.deactivate_all()
-        if timezone.get_current_timezone() is not zone:
-            is_default = zone is timezone.get_default_timezone()
-            timezone.deactivate() if is_default else timezone.activate(zone)
+class _ThreadState:
+    """Sets the script prefix, then leaves the language, time zone and URLs as they were."""
+
+    def __init__(self, inner_prefix: str) -> None:
+        self.urlconf, self.prefix = get_urlconf(), get_script_prefix()
+        self.language, self.zone = translation.get_language(), timezone.get_current_timezone()
+        # Writing these costs several times more than reading them.
+        if inner_prefix != self.prefix:
+            set_script_prefix(inner_prefix)
+
+    def restore(self) -> None:
+        if get_urlconf() != self.urlconf:
+            set_urlconf(self.urlconf)
+        if get_script_prefix() != self.prefix:
+            set_script_prefix(self.prefix)
+        if translation.get_language() != self.language:
+            translation.activate(self.language) if self.language else translation.deactivate_all()
+        if timezone.get_current_timezone() is not self.zone:
+            is_default = self.zone is timezone.get_default_timezone()
+            timezone.deactivate() if is_default else timezone.activate(self.zone)

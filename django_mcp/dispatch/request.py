@@ -2,19 +2,18 @@
 
 import copy
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from io import BytesIO
 from typing import Any
 
 from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import ResolverMatch
+from msgspec import Struct
 
 from django_mcp.dispatch.caller import Caller, as_wsgi_text, header_environ
 
 
-@dataclass(slots=True, kw_only=True)
-class Plan:
+class Plan(Struct, kw_only=True):
     """One request to make."""
 
     method: str
@@ -23,7 +22,7 @@ class Plan:
     #: Whether the path has led to the view that was meant.
     accepts: Callable[[ResolverMatch], bool]
     query: str = ""
-    headers: dict[str, str] = field(default_factory=dict)
+    headers: dict[str, str] = {}
     body: bytes = b""
     #: Runs after all the middleware, just before the view, and may answer in its place.
     gate: Callable[["InnerRequest"], HttpResponseBase | None] | None = None

@@ -2,13 +2,13 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from dataclasses import dataclass
 from time import monotonic
 from typing import Any
 
 from asgiref.sync import async_to_sync
 from django.core.handlers.exception import response_for_exception
 from django.http import HttpResponseBase
+from msgspec import Struct
 
 from django_mcp.dispatch.request import InnerRequest
 
@@ -16,8 +16,7 @@ from django_mcp.dispatch.request import InnerRequest
 MAX_STREAM_SECONDS = 55
 
 
-@dataclass(frozen=True, slots=True)
-class InnerResponse:
+class InnerResponse(Struct, frozen=True):
     request: InnerRequest
     #: Closed and used up: good for its headers and its class.
     original: HttpResponseBase
@@ -31,7 +30,7 @@ class InnerResponse:
 
     @property
     def media_type(self) -> str:
-        return self.original.get("Content-Type", "").partition(";")[0].strip().lower()
+        return self.original.headers.get("Content-Type", "").partition(";")[0].strip().lower()
 
     @property
     def authenticated(self) -> bool:

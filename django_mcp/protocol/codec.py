@@ -21,7 +21,7 @@ def decode(data: bytes | str) -> Any:
         raise ValueError(_TOO_DEEP) from None
     except msgspec.DecodeError as error:
         raise ValueError(str(error)) from None
-    if _may_be_too_deep(data) and _is_too_deep(value):
+    if _is_too_deep(value):
         raise ValueError(_TOO_DEEP)
     return value
 
@@ -29,10 +29,6 @@ def decode(data: bytes | str) -> Any:
 def plain(value: Any) -> Any:
     """Copy a reply as plain data, decoding the parts that were kept as JSON text."""
     return _decode(encode(value))
-
-
-def _may_be_too_deep(data: bytes | str) -> bool:
-    return isinstance(data, str) or data.count(b"[") + data.count(b"{") > MAX_DEPTH
 
 
 def _is_too_deep(value: Any) -> bool:

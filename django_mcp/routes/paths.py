@@ -14,24 +14,28 @@ from django.utils.regex_helper import normalize
 from django_mcp.exceptions import ArgumentError, quoted
 
 _ROUTE_PARAMETER = re.compile(r"<(?:[^>:]+:)?([^>]+)>")
-_PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _UNNAMED = re.compile(r"_(\d+)")
-_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+# A control character, or a segment that is empty or all dots. A folder may end in a slash.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f]|(\A|/)\.{0,2}/|\A\Z|(\A|/)\.{1,2}\Z")
+# What DRF's routers write: literal text and flat, named groups.
+_FLAT_GROUP = re.compile(r"\(\?P<(\w+)>[^()\\]*\)")
+_FLAT_REGEX = re.compile(rf"\^?((?:[\w/-]|{_FLAT_GROUP.pattern})*)\$?")
 # Values that fit the stock converters, for a path that must resolve and will not be looked up.
 _SAMPLES = ("0", "a", "00000000-0000-0000-0000-000000000000")
 
 
 class Spelling(NamedTuple):
-    """One way to write a pattern: literal text at even places, group names at odd ones."""
+    """One way to write a pattern."""
 
-    pieces: tuple[str, ...]
+    #: For the % operator, with the value of each group by name.
+    form: str
+    groups: tuple[str, ...]
 
-    @property
-    def groups(self) -> tuple[str, ...]:
-        return self.pieces[1::2]
-
-    def write(self, values: Mapping[str, str]) -> str:
-        return "".join(values[part] if i % 2 else part for i, part in enumerate(self.pieces))
+    @classmethod
+    def of(cls, pieces: list[str]) -> "Spelling":
+        """Join literal text, at the even places, with the names of groups, at the odd ones."""
+        parts = (f"%({p})s" if i % 2 else p.replace("%", "%%") for i, p in enumerate(pieces))
+        return cls("".join(parts), tuple(pieces[1::2]))
 
 
 class PathTemplate:
@@ -53,7 +57,7 @@ class PathTemplate:
         """The path with every optional part, such as ``/api/books/{pk}/``."""
         names = {name: f"{{{name}}}" for name in self.parameters}
         return "/" + "".join(
-            options[-1].write(names) if options else str(pattern).strip("^$")
+            options[-1].form % names if options else str(pattern).strip("^$")
             for pattern, options in zip(self.patterns, self._spellings, strict=True)
             if not isinstance(pattern, LocalePrefixPattern)
         )
@@ -74,7 +78,10 @@ class PathTemplate:
 
     def display(self, names: Mapping[str, str]) -> str:
         """Return ``text`` with each group replaced by its entry in ``names``."""
-        return _PLACEHOLDER.sub(lambda group: names.get(group[1], group[0]), self.text)
+        text = self.text
+        for group, name in names.items():
+            text = text.replace(f"{{{group}}}", name)
+        return text
 
     def other_choices(self, name: str, value: str) -> str | None:
         """Return what a group such as ``(?P<version>v2|v3)`` lists, if the value is not there."""
@@ -84,7 +91,7 @@ class PathTemplate:
     def fill(self, values: Mapping[str, str]) -> str:
         """Build the path that these patterns would split back into exactly these values."""
         for value in values.values():
-            if _CONTROL.search(value) or not {"", ".", ".."}.isdisjoint(_segments(value)):
+            if _UNSAFE.search(value):
                 raise ArgumentError(f"{quoted(value)} cannot be part of a path.")
         if not self._is_translated:
             return self._fill(self._spellings, values)
@@ -134,16 +141,19 @@ class PathTemplate:
         return spellings
 
     def _fill(self, spellings: list[list[Spelling]], values: Mapping[str, str]) -> str:
-        chosen = [_fullest(options, values) for options in spellings]
-        parts = [spelling.write(values) for spelling in chosen]
-        rest = path = "".join(parts)
-        for pattern, spelling, part in zip(self.patterns, chosen, parts, strict=True):
-            if spelling.groups and not _reads_back(pattern, rest, spelling, values):
+        path, used = "", 0
+        for pattern, options in zip(reversed(self.patterns), reversed(spellings), strict=True):
+            spelling = options[0] if len(options) == 1 else _fullest(options, values)
+            try:
+                path = spelling.form % values + path
+            except KeyError as missing:
+                raise ArgumentError(f"{missing} is required.") from None
+            if spelling.groups and not _reads_back(pattern, path, spelling, values):
                 given = ", ".join(quoted(values[name]) for name in spelling.groups)
                 raise ArgumentError(f"{given} does not fit the path {self.text}.")
-            rest = rest[len(part) :]
-        for name in values.keys() - {name for spelling in chosen for name in spelling.groups}:
-            raise ArgumentError(f"{name!r} needs the other values of the path {self.text}.")
+            used += len(spelling.groups)
+        if used < len(values):
+            raise ArgumentError(f"An optional value needs those before it in the path {self.text}.")
         return "/" + path
 
 
@@ -151,15 +161,13 @@ def _is_numbered(name: str) -> bool:
     return name.startswith("arg") and name[3:].isdigit()
 
 
-def _segments(value: str) -> list[str]:
-    # A <path:> value may end in a slash, as a folder's does.
-    return value.removesuffix("/").split("/")
-
-
 def _spellings_of(pattern: Any, unnamed_before: int) -> list[Spelling]:
     """List the ways to write one pattern, from the fewest groups to the most."""
     if isinstance(pattern, RoutePattern | LocalePrefixPattern):
-        return [Spelling(tuple(_ROUTE_PARAMETER.split(str(pattern))))]
+        return [Spelling.of(_ROUTE_PARAMETER.split(str(pattern)))]
+    # For thousands of routes, normalize() would be much of the time to the first call.
+    if flat := _FLAT_REGEX.fullmatch(str(pattern)):
+        return [Spelling.of(_FLAT_GROUP.split(flat[1]))]
     try:
         forms = normalize(str(pattern))
     except (ValueError, NotImplementedError):
@@ -174,17 +182,14 @@ def _spellings_of(pattern: Any, unnamed_before: int) -> list[Spelling]:
 
     split = (re.split(r"%\((\w+)\)s", form) for form, _ in forms)
     return sorted(
-        (Spelling(tuple(rename(p) if i % 2 else p for i, p in enumerate(s))) for s in split),
+        (Spelling.of([rename(p) if i % 2 else p for i, p in enumerate(s)]) for s in split),
         key=lambda spelling: len(spelling.groups),
     )
 
 
 def _fullest(options: list[Spelling], values: Mapping[str, str]) -> Spelling:
-    for spelling in reversed(options):
-        if all(name in values for name in spelling.groups):
-            return spelling
-    missing = next(name for name in options[0].groups if name not in values)
-    raise ArgumentError(f"{missing!r} is required.")
+    complete = (each for each in reversed(options) if all(name in values for name in each.groups))
+    return next(complete, options[0])
 
 
 def _reads_back(pattern: Any, rest: str, spelling: Spelling, values: Mapping[str, str]) -> bool:

@@ -1,21 +1,20 @@
 """Asking a view for one version of the API, in the way that its scheme expects."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
 
 from django.conf import settings
+from msgspec import Struct
 from rest_framework import versioning
 
 from django_mcp.exceptions import ArgumentError
 from django_mcp.routes.paths import PathTemplate
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Versioning:
+class Versioning(Struct, frozen=True, kw_only=True):
     version: str | None = None
-    path: Mapping[str, str] = field(default_factory=dict)
-    query: Mapping[str, str] = field(default_factory=dict)
+    path: Mapping[str, str] = {}
+    query: Mapping[str, str] = {}
     #: Appended to each media type in the Accept header.
     accept: str = ""
     subdomain: str | None = None

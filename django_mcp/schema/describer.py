@@ -36,6 +36,7 @@ class Describer:
         self._routes = routes
         self._plain_classes: dict[type, bool] = {}
         self._declarations: dict[Route, Declarations] = {}
+        self._documentation: dict[Route, Documentation] = {}
 
     def declarations(self, route: Route) -> Declarations:
         if route not in self._declarations:
@@ -54,29 +55,24 @@ class Describer:
 
     def documentation(self, route: Route) -> Documentation:
         """Read a route's summary, description and tags. This generates no schema."""
-        from drf_spectacular.plumbing import get_doc
-
-        with self._inspecting(route) as inspector:
-            written = inspector.written_operation()
-            summary = _tidy(written.get("summary") or inspector.get_summary())
-            description = _tidy(written.get("description") or inspector.get_description())
-            declares_text = bool(summary) or description != _tidy(get_doc(route.view_class))
-            return Documentation(
-                summary=summary,
-                description=description,
-                tags=tuple(map(str, written.get("tags") or inspector.get_tags() or ())),
-                is_own=route.is_function_view
-                or bool(get_doc(route.handler))
-                or (handler_is_annotated(route) and declares_text),
-                handler_is_reused=route.shares_handler or self._uses[id(route.handler)] > 1,
-                deprecated=bool(written.get("deprecated") or inspector.is_deprecated()),
-            )
+        if route not in self._documentation:
+            with self._inspecting(route) as inspector:
+                self._documentation[route] = self._document(route, inspector)
+        return self._documentation[route]
 
     def operation(self, route: Route, mark: RouteMark) -> Operation:
+        from django_mcp.schema.inspectors import make_inspector
+        from django_mcp.schema.openapi import take_warnings
         from django_mcp.schema.operations import generate_operation
 
         with self._quietly():
-            return generate_operation(route, mark, self._path_prefix)
+            take_warnings()
+            inspector, generator = make_inspector(route, mark, self._path_prefix)
+            operation = generate_operation(inspector, generator)
+            # It is wanted next, and making an inspector is most of its cost.
+            if route not in self._documentation:
+                self._documentation[route] = self._document(route, inspector)
+            return operation
 
     @cached_property
     def hidden(self) -> frozenset[Route]:
@@ -117,6 +113,24 @@ class Describer:
             paths = {route.template.text for route in routes}
             prefix = re.escape(posixpath.commonpath(list(paths))) if several else "/"
         return "^" + prefix.removeprefix("^")
+
+    def _document(self, route: Route, inspector: Any) -> Documentation:
+        from drf_spectacular.plumbing import get_doc
+
+        written = inspector.written_operation()
+        summary = _tidy(written.get("summary") or inspector.get_summary())
+        description = _tidy(written.get("description") or inspector.get_description())
+        declares_text = handler_is_annotated(route) and (
+            bool(summary) or description != _tidy(get_doc(route.view_class))
+        )
+        return Documentation(
+            summary=summary,
+            description=description,
+            tags=tuple(map(str, written.get("tags") or inspector.get_tags() or ())),
+            is_own=route.is_function_view or declares_text or bool(get_doc(route.handler)),
+            handler_is_reused=route.shares_handler or self._uses[id(route.handler)] > 1,
+            deprecated=bool(written.get("deprecated") or inspector.is_deprecated()),
+        )
 
     def _declared(self, route: Route) -> Declarations:
         from django_mcp.schema.inspectors import read_declarations

@@ -65,6 +65,7 @@ class Inspector(_Base):  # type: ignore[misc]
     namesakes: dict[str, dict[type, str]]
     wants_responses = False
     request_serializer: Any = None
+    _description: Any = None
 
     def written_operation(self) -> Schema:
         """Return what ``extend_schema(operation=...)`` gave, if anything. Generate nothing."""
@@ -83,6 +84,12 @@ class Inspector(_Base):  # type: ignore[misc]
 
     def answers_with_list(self) -> bool:
         return self._is_list_view() or _lists_with(self.route, "paginate_queryset")
+
+    def get_description(self) -> Any:
+        # Asked for twice, and finding a docstring is slow.
+        if self._description is None:
+            self._description = super().get_description()
+        return self._description
 
     def get_auth(self) -> list[Any]:
         return []

@@ -1,6 +1,7 @@
 """Reading an OpenAPI operation into our own records."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from rest_framework.settings import api_settings
 
@@ -15,9 +16,8 @@ from django_mcp.schema.simplify import resolve, simplify
 _SEPARATORS = {"form": ",", "spaceDelimited": " ", "pipeDelimited": "|"}
 
 
-def generate_operation(route: Route, mark: RouteMark, path_prefix: str) -> Operation:
-    openapi.take_warnings()
-    inspector, generator = make_inspector(route, mark, path_prefix)
+def generate_operation(inspector: Any, generator: Any) -> Operation:
+    route, mark = inspector.route, inspector.mark
     operation, document = openapi.generate(inspector, generator)
     declared = [resolve(entry, document) for entry in operation.get("parameters", ())]
     written_query = openapi.as_json(mark.query) if isinstance(mark.query, dict) else None
@@ -31,7 +31,7 @@ def generate_operation(route: Route, mark: RouteMark, path_prefix: str) -> Opera
         ),
         body=read_body(inspector, operation, document),
         written_query=written_query,
-        output=_output(route, mark, path_prefix) if mark.output else None,
+        output=_output(route, mark, inspector.path_prefix) if mark.output else None,
         is_list=route.method == "GET" and inspector.answers_with_list(),
         warnings=openapi.take_warnings(),
     )

@@ -39,7 +39,7 @@ class Tool:
         self._describer = describer
         self._nested = (self.mark.arguments or arguments) == "nested"
 
-    @cached_property
+    @property
     def documentation(self) -> Documentation:
         return self._describer.documentation(self.route)
 
@@ -62,11 +62,12 @@ class Tool:
     @cached_property
     def definition(self) -> JSONObject:
         """The entry in tools/list. Check ``fault`` first."""
+        input_schema = self.binder.layout.input_schema()
         definition: JSONObject = {"name": self.name}
         if self.mark.title:
             definition["title"] = descriptions.plain_text(self.mark.title)
         definition["description"] = self.description
-        definition["inputSchema"] = self.binder.layout.input_schema()
+        definition["inputSchema"] = input_schema
         if self._output is not None:
             definition["outputSchema"] = self._output.schema
         definition["annotations"] = descriptions.hints(self.route, self.mark)

@@ -2,7 +2,6 @@
 
 import mimetypes
 import re
-from base64 import b64decode
 from typing import Any
 from urllib.parse import quote
 
@@ -12,8 +11,8 @@ from django.http.multipartparser import MultiPartParser
 from django_mcp.exceptions import ArgumentError, quoted
 
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+( *;[ -~]*)?", re.ASCII)
-_DATA_URL = re.compile(r"\Adata:[^,]{0,200};base64,")
-_URL_SAFE = str.maketrans("-_", "+/", " \t\r\n")
+_DATA_URL = re.compile(r"data:[^,]{0,200};base64,")
+_RESPELLINGS = {"-": "+", "_": "/", **dict.fromkeys(" \t\r\n", "")}
 _LONGEST_NAME = 255  # bytes, as on most file systems
 
 
@@ -67,11 +66,18 @@ def _name_of(file: _File) -> str:
 
 
 def _content_of(file: _File) -> bytes:
-    # Encoders wrap lines, drop padding or use the URL-safe alphabet, and browsers make data: URLs.
-    text = _DATA_URL.sub("", file.content_base64).translate(_URL_SAFE).rstrip("=")
+    text = file.content_base64
+    # Browsers make data: URLs, and encoders wrap lines, drop padding or use the URL-safe alphabet.
+    if header := _DATA_URL.match(text):
+        text = text[header.end() :]
+    for written, meant in _RESPELLINGS.items():
+        # Looking is thirty times as fast as replacing nothing.
+        if written in text:
+            text = text.replace(written, meant)
     try:
-        return b64decode(text + "=" * (-len(text) % 4), validate=True)
-    except ValueError:
+        # Several times as fast as the standard library's decoder.
+        return msgspec.convert(text + "=" * (-len(text) % 4), bytes)
+    except msgspec.ValidationError:
         raise ArgumentError(
             f"The content_base64 of {quoted(file.filename)} is not base64."
         ) from None
