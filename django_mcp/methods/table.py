@@ -16,7 +16,6 @@ from django_mcp.protocol import params, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import METHOD_NOT_FOUND, UNSUPPORTED_VERSION, ProtocolError
 from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.extensions import extensions
 
 Method = Callable[[Exchange], Job]
 
@@ -49,10 +48,11 @@ class Methods:
             both["completion/complete"] = partial(reading.suggest, catalog)
         self._legacy = both | {"initialize": self._initialize, "ping": lambda exchange: Job(dict)}
         self._modern = both | {"server/discover": self._discover}
-        for extension in extensions.values():
+        for extension in self.toolbox.extensions.values():
             self._modern |= extension.methods
 
     def prepare(self, exchange: Exchange) -> Job:
+        exchange.tools = self.catalog.tools
         message = exchange.message
         served = self._versions[:1] if message.modern else self._versions[1:]
         if message.revision not in served:
@@ -103,7 +103,7 @@ class Methods:
 
     def _discover(self, exchange: Exchange) -> Job:
         capabilities = self._capabilities_for(exchange)
-        if extensions:
+        if extensions := self.toolbox.extensions:
             capabilities["extensions"] = {name: {} for name in extensions}
         result = {"supportedVersions": self._versions, "capabilities": capabilities}
         return cacheable(exchange, Job(lambda: result | self._instructions), LIST_TTL_MS)

@@ -1,8 +1,9 @@
 """One message on its way through a server."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from threading import Event
+from typing import TYPE_CHECKING
 
 from django_mcp.conf import Options
 from django_mcp.context import Context
@@ -12,6 +13,9 @@ from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.messages import Message
 from django_mcp.routes.route import Route
 from django_mcp.tools.channel import Channel
+
+if TYPE_CHECKING:
+    from django_mcp.tools.tool import Tool
 
 
 @dataclass(slots=True)
@@ -30,6 +34,8 @@ class Exchange:
     can_listen: bool = True
     #: The call that the message makes, if it is being audited or traced.
     call: Context | None = None
+    #: The project's tools by name, once a server has taken the message up.
+    tools: Mapping[str, "Tool"] = field(default_factory=dict)
 
     @property
     def cancelled(self) -> bool:

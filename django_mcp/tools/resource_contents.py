@@ -1,8 +1,7 @@
 """A view's response as the contents of a resource."""
 
-from dataclasses import replace
-
 from django.http import HttpResponse
+from msgspec.structs import replace
 
 from django_mcp import blocks
 from django_mcp.dispatch.response import InnerResponse
