@@ -8,6 +8,7 @@ import subprocess
 import sys
 from itertools import takewhile
 
+import httpx2
 import pytest
 
 from tests.support.agent import RemoteAgent, StdioAgent, data_of
@@ -60,6 +61,21 @@ def test_the_stdio_configuration_works_as_printed(printed):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with running([stdio["command"], *stdio["args"]], env=stdio["env"], **pipes) as process:
         assert borrowed_titles(StdioAgent(process)) == ["Frankenstein"]
+
+
+def test_the_printed_login_opens_the_explorer_with_its_static_files(printed):
+    url, username, password = re.search(r"(\S+/mcp/explorer/)\s+(\S+) / (\S+)", printed).groups()
+    with httpx2.Client(follow_redirects=True, timeout=PATIENCE, trust_env=False) as browser:
+        login = browser.get(url)
+        form = {
+            "username": username,
+            "password": password,
+            "csrfmiddlewaretoken": browser.cookies["csrftoken"],
+        }
+        page = browser.post(login.url, data=form)
+        assert (page.status_code, page.url) == (200, url)
+        files = re.findall(r'"(static/[^"]+)"', page.text)
+        assert {browser.get(page.url.join(file)).status_code for file in files} == {200}
 
 
 def test_a_second_run_off_a_terminal_keeps_the_token_and_ends_by_itself(env, printed):
