@@ -3,8 +3,9 @@
 import json
 import time
 from contextlib import contextmanager
+from subprocess import DEVNULL
 
-from tests.support.processes import PATIENCE
+from tests.support.processes import PATIENCE, running, wait_for_port
 
 SITE = "tests.beyond_tools.site.settings"
 SUBSCRIPTION = "io.modelcontextprotocol/subscriptionId"
@@ -12,6 +13,14 @@ SUBSCRIPTION = "io.modelcontextprotocol/subscriptionId"
 
 def deploy_site(deploy, **options):
     return deploy(SITE, TEST_MCP=json.dumps(options))
+
+
+@contextmanager
+def redis_server(port, folder):
+    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
+    with running(["redis-server", *options], stdout=DEVNULL) as process:
+        wait_for_port(port, process)
+        yield process
 
 
 def events_in(lines):

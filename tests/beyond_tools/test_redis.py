@@ -1,26 +1,16 @@
 """Two server processes that share a real Redis."""
 
-from contextlib import ExitStack, contextmanager
-from subprocess import DEVNULL
+from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
 
-from tests.beyond_tools.streams import deploy_site, gist, listening
-from tests.support.agent import data_of
-from tests.support.processes import free_port, running, wait_for_port
+from tests.beyond_tools.streams import deploy_site, gist, listening, redis_server
+from tests.support.processes import free_port
 
 pytestmark = pytest.mark.redis
 
 BOOK = "book://1"
-
-
-@contextmanager
-def redis_server(port, folder):
-    options = ["--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
-    with running(["redis-server", *options], stdout=DEVNULL) as process:
-        wait_for_port(port, process)
-        yield
 
 
 @pytest.fixture(scope="module")
@@ -29,7 +19,6 @@ def cluster(deploy, tmp_path_factory):
     port, folder = free_port(), tmp_path_factory.mktemp("redis")
     url = f"redis://127.0.0.1:{port}"
     library = deploy_site(deploy, BUS=f"{url}/1", MAX_WSGI_LISTENERS=4)
-    library.extra_env["TEST_CACHE_URL"] = url
     with ExitStack() as stack:
         servers = [stack.enter_context(library.serve(name)) for name in ("gunicorn", "uvicorn")]
         yield SimpleNamespace(
@@ -79,14 +68,3 @@ def test_stdio_hears_of_a_web_servers_change_but_not_of_another_projects(cluster
         assert stranger.manage("shell", "-c", change).returncode == 0
         cluster.agents[0].call("announce", {"uri": BOOK})
         assert gist(agent.read()) == BOOK
-
-
-def test_a_confirmation_is_good_once_in_any_process(cluster):
-    call = {"name": "add_author", "arguments": {"name": "Ann"}}
-    one, other = cluster.agents
-    one.capabilities = other.capabilities = {"elicitation": {}}
-    with cluster.redis():
-        call["requestState"] = one.result("tools/call", call)["requestState"]
-        call["inputResponses"] = {"confirm": {"action": "accept", "content": {"confirm": True}}}
-        assert data_of(other.result("tools/call", call)) == {"added": "Ann"}
-        assert "used already" in one.rpc("tools/call", call)["error"]["message"]

@@ -7,8 +7,3 @@ from tests.settings import MIDDLEWARE
 ROOT_URLCONF = "tests.beyond_tools.site.urls"
 MIDDLEWARE = ["django.middleware.gzip.GZipMiddleware", *MIDDLEWARE]
 DJANGO_MCP = json.loads(os.environ.get("TEST_MCP", "{}"))
-
-if url := os.environ.get("TEST_CACHE_URL"):
-    CACHES = {
-        "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": url}
-    }

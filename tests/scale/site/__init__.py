@@ -1,0 +1,1 @@
+"""The lending library as docs/deployment.md sets it up, with a few more views."""
