@@ -6,7 +6,7 @@ from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 
 from django_mcp.conf import Options
-from django_mcp.tools.exchange import Job
+from django_mcp.tools.exchange import Exchange, Job
 
 
 class Guard:
@@ -17,6 +17,10 @@ class Guard:
 
     def permit(self, job: Job) -> None:
         """Judge what the caller asks for, before any of it is done or streamed."""
+
+    def escort(self, exchange: Exchange, job: Job) -> Job:
+        """Return the job to run in place of one that was permitted."""
+        return job
 
     def challenge(self, error: APIException) -> str | None:
         """Return a challenge for WWW-Authenticate, to stand in for any other of its scheme."""
