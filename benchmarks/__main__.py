@@ -20,6 +20,9 @@ def time_features(workspace: Workspace, seconds: float) -> None:
 
     run(600, "calls", "sizes", "beyond_tools", "finding")
     run(6000, "finding")
+    oauth = ("-m", "benchmarks.features.oauth_calls", str(seconds))
+    settings = "benchmarks.features.oauth_settings"
+    workspace.run(US, 600, *oauth, settings=settings, python=sys.executable)
 
 
 def main() -> None:
