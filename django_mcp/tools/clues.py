@@ -16,7 +16,7 @@ from django_mcp.routes.handlers import reads_body
 from django_mcp.routes.route import Route
 
 _FRAMEWORK = {"builtins", "django", "rest_framework", "typing"}
-_PARTIAL = re.compile(r"""partial['"\]\s]*=\s*True""")
+_PARTIAL = re.compile(r"""partial['"\]\s]*[=,:]\s*True""")
 _SERIALIZER_HOOKS = {"get_serializer", "get_serializer_class"}
 _FIELD_HOOKS = {"__init__", "get_fields", "get_field_names", "get_extra_kwargs"}
 
@@ -33,16 +33,15 @@ class _Function(NamedTuple):
 
 def creates(route: Route) -> bool:
     """Whether the route is sure to make a new row."""
-    return route.method == "POST" and (
-        route.action == "create" or (route.action == "post" and hasattr(route.view_class, "create"))
-    )
+    is_create = route.action in ("create", "post") and hasattr(route.view_class, "create")
+    return route.method == "POST" and is_create and not may_be_partial(route)
 
 
 @lru_cache(maxsize=256)
-def is_partial(route: Route) -> bool:
-    """Whether the serializer leaves alone the fields that a request does not mention."""
-    if route.method != "POST":
-        return route.method == "PATCH"
+def may_be_partial(route: Route) -> bool:
+    """Whether the serializer may leave alone the fields that a request does not mention."""
+    if route.method == "PATCH":
+        return True
     # A deployment may have no source files.
     with suppress(OSError):
         sources = (inspect.getsource(f.function) for f in _reached(route) if "partial" in f.strings)

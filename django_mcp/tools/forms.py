@@ -62,7 +62,11 @@ def field_named(key: str, serializer: Any) -> Any:
 
 class _Writer:
     def __init__(self, route: Route) -> None:
-        self.partial = clues.is_partial(route)
+        self.partial = route.method == "PATCH"
+        #: Where only this is set, the form must say the same to either kind of serializer.
+        self.may_be_partial = clues.may_be_partial(route)
+        #: Such a POST attaches a file to a row or makes a new one: either way it clears nothing.
+        self.attaches = self.may_be_partial and route.method == "POST"
         self.creates = clues.creates(route)
 
     def members(self, prefix: str, data: dict[str, Any], serializer: Any) -> _Written:
@@ -124,7 +128,7 @@ class _Writer:
         if field is None:
             said = value == ""
         elif value == []:
-            if self.reading(field) == []:
+            if self.reading(field) == [] and not self.may_be_partial:
                 return
             said = False
         else:
@@ -142,7 +146,7 @@ class _Writer:
         assumed = self.reading(field)
         if assumed is empty:
             return
-        if field.required and not self.partial:
+        if field.required and not self.may_be_partial:
             raise ArgumentError(f"{quoted(key)} is required.")
         default = self.default_of(field)
         if assumed == default and getattr(field, "allow_empty", True):
@@ -151,7 +155,7 @@ class _Writer:
             yield key, ""
         elif default is not empty and default not in (None, "", [], {}):
             yield from self.member(key, default, field)
-        else:
+        elif not self.attaches:
             raise ArgumentError(
                 f"Give {quoted(key)} a value too. This request is sent as a form, "
                 f"where leaving it out would mean {as_text(assumed)}."
@@ -168,7 +172,7 @@ class _Writer:
 
     def default_of(self, field: Any) -> Any:
         """Return what a field comes to when JSON leaves it out, or ``empty`` if that is unknown."""
-        if field.default is not empty and not self.partial:
+        if field.default is not empty and not self.may_be_partial:
             if getattr(field.default, "requires_context", False):
                 return empty
             return field.default() if callable(field.default) else field.default
