@@ -4,7 +4,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from django.test import Client
+from django.middleware.csrf import get_token
+from django.test import Client, RequestFactory
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
@@ -49,6 +50,15 @@ class Visitor:
         answer = self.tool(name, {**(arguments or {}), **(body or {})})
         assert answer == self.http(method, path, body)
         return answer
+
+
+def browser(user, *, csrf=True, **headers):
+    """A caller with a session cookie."""
+    token = get_token(request := RequestFactory().get("/"))
+    visitor = Visitor(headers={"X-CSRFToken": token, **headers} if csrf else headers)
+    visitor.client.force_login(user)
+    visitor.client.cookies["csrftoken"] = request.META["CSRF_COOKIE"]
+    return visitor
 
 
 def view_of(answer, **options):

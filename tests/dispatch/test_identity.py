@@ -4,8 +4,6 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth.models import User
-from django.middleware.csrf import get_token
-from django.test import RequestFactory
 from rest_framework.authentication import (
     BaseAuthentication,
     SessionAuthentication,
@@ -17,7 +15,7 @@ from rest_framework.test import APIClient
 from rest_framework_simplejwt.authentication import JWTAuthentication
 from rest_framework_simplejwt.tokens import AccessToken
 
-from tests.dispatch.both_ways import Visitor, who
+from tests.dispatch.both_ways import Visitor, browser, who
 from tests.support.agent import Agent, data_of
 
 
@@ -39,15 +37,6 @@ class OwnSessionAuthentication(BaseAuthentication):
     def authenticate(self, request):
         user = request._request.user
         return (user, None) if user.is_authenticated else None
-
-
-def browser(user, *, csrf=True, **headers):
-    """A caller with a session cookie."""
-    token = get_token(request := RequestFactory().get("/"))
-    visitor = Visitor(headers={"X-CSRFToken": token, **headers} if csrf else headers)
-    visitor.client.force_login(user)
-    visitor.client.cookies["csrftoken"] = request.META["CSRF_COOKIE"]
-    return visitor
 
 
 def test_an_authenticator_can_read_a_header_of_its_own(serve, reader):

@@ -13,6 +13,7 @@ from django_mcp.conf import Options
 from django_mcp.context import get_context
 from django_mcp.dispatch.caller import Caller
 from django_mcp.dispatch.request import read_body
+from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol.errors import ProtocolError
 from django_mcp.protocol.messages import Message, read_message
 from django_mcp.server import Server, default_server
@@ -107,6 +108,8 @@ class MCPView(APIView):
             inner = self.exchange and self.exchange.response
             if not (inner and inner.authenticated):
                 self._admit(request)
+            if inner and "HTTP_COOKIE" in request.META:
+                _adopt_session(request, inner)
 
     def _admit(self, request: HttpRequest) -> None:
         """Apply the endpoint's policy, once."""
@@ -168,3 +171,17 @@ class MCPView(APIView):
             return self.exchange, job
         self._admit(request)
         return self._prepare(server, request, message)
+
+
+def _adopt_session(request: HttpRequest, inner: InnerResponse) -> None:
+    """Make the caller's session, as the view left it, the one that the outer request saves.
+
+    The outer copy would overwrite the view's changes, and only its cookie reaches the client.
+    """
+    session: Any = getattr(inner.request, "session", None)
+    # The cookie may have been withheld from the view, or replaced by the HEADERS hook.
+    name = settings.SESSION_COOKIE_NAME
+    is_callers = inner.request.COOKIES.get(name) == request.COOKIES.get(name, False)
+    # Django saves no session after a failure.
+    if is_callers and getattr(session, "modified", False) and inner.status < 500:
+        request.session = session
