@@ -93,7 +93,7 @@ class PathTemplate:
         for value in values.values():
             if _UNSAFE.search(value):
                 raise ArgumentError(f"{quoted(value)} cannot be part of a path.")
-        if not self._is_translated:
+        if not self.is_translated:
             return self._fill(self._spellings, values)
         language = translation.get_language() or settings.LANGUAGE_CODE
         if getattr(self.patterns[0], "language_prefix", ""):
@@ -122,7 +122,7 @@ class PathTemplate:
         return route
 
     @cached_property
-    def _is_translated(self) -> bool:
+    def is_translated(self) -> bool:
         return any(
             not isinstance(vars(pattern).get("_route", vars(pattern).get("_regex")), str)
             for pattern in self.patterns

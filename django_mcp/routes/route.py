@@ -7,8 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import ResolverMatch
+from django.urls import Resolver404, ResolverMatch, resolve
 
+from django_mcp.exceptions import ArgumentError
 from django_mcp.routes.paths import PathTemplate
 from django_mcp.routes.versioning import Versioning, versioning_of
 
@@ -30,6 +31,7 @@ class Route:
     shadowed: bool
     #: Whether it is an earlier route again, with a suffix such as ".json".
     is_suffix_twin: bool
+    urlconf: Any = None
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -91,6 +93,16 @@ class Route:
     def accepts(self, match: ResolverMatch) -> bool:
         # The callback alone is not enough: a format-suffix twin has the same one.
         return match.func is self.callback and match.route == self.template.route()
+
+    def taken_by(self) -> str | None:
+        """Return the earlier pattern that takes this route's only path, if one does."""
+        if self.parameters or self.template.is_translated:
+            return None
+        try:
+            match = resolve(self.template.fill(self.versioning.path), self.urlconf)
+        except (ArgumentError, Resolver404):
+            return None
+        return None if self.accepts(match) else match.route
 
     def make_view(self, request: HttpRequest) -> Any:
         """Set the view up for a resolved request as its dispatch would, and run nothing."""

@@ -47,6 +47,7 @@ def find_routes(resolver: URLResolver, api_version: str | None) -> list[Route]:
                 api_version=api_version,
                 shadowed=address in addresses,
                 is_suffix_twin=has_suffix and id(callback) in callbacks,
+                urlconf=resolver.urlconf_name,
             )
             for method, action in _actions_of(callback).items()
         )

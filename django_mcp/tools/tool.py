@@ -75,8 +75,10 @@ class Tool:
 
     @cached_property
     def fault(self) -> str | None:
-        """Why the tool cannot be described, if so. One broken view must not cost the others."""
+        """Why the tool cannot be offered, if so. One broken view must not cost the others."""
         try:
+            if (earlier := self.route.taken_by()) is not None:
+                return f"the earlier URL pattern {earlier!r} takes its requests; put it before that"
             self.definition  # noqa: B018
         except Exception as error:
             logger.warning("%s has no tool: its schema failed.", self.route, exc_info=True)

@@ -78,6 +78,15 @@ def test_a_pattern_behind_an_identical_one_is_reported(mount):
     assert "earlier, identical" in reasons()["GET /a/"]
 
 
+def test_a_fixed_path_that_an_earlier_pattern_takes_is_no_tool(mount):
+    patterns = ("users/new/", "users/<slug:name>/", "users/me/", "users/a.b/")
+    mount(*(path(pattern, view()) for pattern in patterns), EXPOSE="all")
+    server = Server()
+    names = [tool["name"] for tool in server.list_tools()]
+    assert names == ["get_users_new", "get_users__name", "get_users_a_b"]
+    assert "'users/<slug:name>/' takes" in server.catalog().tools["get_users_me"].fault
+
+
 def test_converters_give_the_types_and_convert_as_over_http(mount):
     mount(path("a/<int:n>/<odd_day:day>/", view()), EXPOSE="all")
     assert inputs(only_tool())["n"]["type"] == "integer"
