@@ -3,7 +3,8 @@
 from typing import Any
 
 from drf_spectacular.drainage import warn
-from drf_spectacular.plumbing import force_instance
+from drf_spectacular.plumbing import build_serializer_context, force_instance
+from drf_spectacular.utils import PolymorphicProxySerializer
 from rest_framework.serializers import ListSerializer, Serializer
 
 from django_mcp.routes.handlers import mentions, reads_body
@@ -60,6 +61,7 @@ def _declared(
         required=not optional and (bool(schema.get("required")) or "properties" not in schema),
         read_only_fields=frozenset(name for name in fields if fields[name].get("readOnly")),
         serializer=serializer,
+        alternatives=_alternatives(serializer),
     )
 
 
@@ -100,7 +102,20 @@ def _serializer_of(inspector: Any) -> Any:
     serializer = force_instance(getattr(declared, "request", declared))
     if isinstance(serializer, ListSerializer):
         serializer = serializer.child
-    return serializer if isinstance(serializer, Serializer) else None
+    if not isinstance(serializer, Serializer):
+        return None
+    # A declared class has no context yet, and its get_fields() may read the request.
+    if not serializer.context:
+        serializer.context.update(build_serializer_context(inspector.view))
+    return serializer
+
+
+def _alternatives(serializer: Any) -> tuple[Any, ...]:
+    if not isinstance(serializer, PolymorphicProxySerializer):
+        return ()
+    listed = serializer.serializers
+    members = listed.values() if isinstance(listed, dict) else listed
+    return tuple(map(force_instance, members))
 
 
 def _merely_inherits(route: Route, inspector: Any) -> bool:

@@ -48,6 +48,8 @@ class Body:
     declared: bool = True
     read_only_fields: frozenset[str] = frozenset()
     serializer: Any = None
+    #: The serializers that it stands for, if it is a proxy for several.
+    alternatives: tuple[Any, ...] = ()
     #: The JSON Schema given to ``describe_route``, as written.
     written: Schema | None = None
 

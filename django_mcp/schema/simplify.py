@@ -65,6 +65,8 @@ def resolve(node: Schema, document: Schema) -> Schema:
         return node
     target: Any = document if node["$ref"].startswith("#") else {}
     for step in node["$ref"].split("/")[1:]:
+        if isinstance(target, list):
+            target = {str(index): each for index, each in enumerate(target)}
         target = target.get(step.replace("~1", "/").replace("~0", "~"), {})
     return target if isinstance(target, dict) else {}
 

@@ -4,13 +4,16 @@ A schema is generated once, for an anonymous request, while a serializer may dep
 the row. Only the inner request can tell, so what the schema leaves in doubt is settled there.
 """
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
+from django.core.exceptions import PermissionDenied, RequestDataTooBig, SuspiciousOperation
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
 from django.http import Http404
-from rest_framework.exceptions import NotFound
+from django.http.multipartparser import MultiPartParserError
+from rest_framework.exceptions import APIException, NotFound
 from rest_framework.generics import GenericAPIView
 
 from django_mcp.dispatch.request import InnerRequest, Refused
@@ -22,28 +25,47 @@ from django_mcp.tools.bound import Bound
 from django_mcp.tools.forms import Pairs, form_pairs
 from django_mcp.tools.strangers import refuse_strangers
 
+# What a view or Django answers with a status of its own.
+_REFUSALS = APIException, Http404, PermissionDenied, SuspiciousOperation, MultiPartParserError
+
 
 def check_body(
     route: Route, body: Body, bound: Bound, form: Pairs | None, request: InnerRequest
 ) -> None:
-    try:
-        view = _admitted_view(route, request)
-        data = view.request.data
-        serializers = _serializers_of(view, route, body)
-    except RequestDataTooBig:
-        # Django's own answer to this names no cause.
-        most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        message = f"This API takes a body of at most {most} bytes, apart from files."
-        raise Refused(ArgumentError(message)) from None
-    except Exception:
-        # The view is about to meet the same refusal or failure, and will answer as over HTTP.
-        return
-    try:
-        refuse_strangers(route, bound.strangers, bound.home, serializers, data)
-        if form is not None and serializers:
-            _require_same_form(form, form_pairs(bound.body, serializers[0], route))
-    except ArgumentError as error:
-        raise Refused(error) from None
+    with _undone():
+        try:
+            view = _admitted_view(route, request)
+            data = view.request.data
+            serializers = _serializers_of(view, route, body)
+        except RequestDataTooBig:
+            # Django's own answer to this names no cause.
+            most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+            message = f"This API takes a body of at most {most} bytes, apart from files."
+            raise Refused(ArgumentError(message)) from None
+        except _REFUSALS:
+            # The view is about to meet the same refusal, and will answer as over HTTP.
+            return
+        except Exception:
+            # The view itself may yet succeed, and ignore a key: so let the schema decide.
+            data, serializers = bound.body, [] if body.serializer is None else [body.serializer]
+        try:
+            refuse_strangers(route, bound.strangers, bound.home, serializers, data)
+            if form is not None and serializers:
+                _require_same_form(form, form_pairs(bound.body, serializers[0], route))
+        except ArgumentError as error:
+            raise Refused(error) from None
+
+
+@contextmanager
+def _undone() -> Iterator[None]:
+    """Roll back what the project's code writes, such as a quota: the view will write it again."""
+    with ExitStack() as transactions:
+        for alias, database in connections.settings.items():
+            is_main = alias == DEFAULT_DB_ALIAS and database["ENGINE"] != "django.db.backends.dummy"
+            if is_main or database["ATOMIC_REQUESTS"]:
+                transactions.enter_context(transaction.atomic(using=alias))
+                transactions.callback(transaction.set_rollback, True, using=alias)
+        yield
 
 
 def _require_same_form(sent: Pairs, needed: Pairs) -> None:
@@ -57,13 +79,10 @@ def _require_same_form(sent: Pairs, needed: Pairs) -> None:
 
 
 def _admitted_view(route: Route, request: InnerRequest) -> Any:
-    """Set a view up as its ``initial`` would, but spend none of the caller's throttle."""
+    """Take a view as far as its handler, but spend none of the caller's throttle."""
     view = route.make_view(request.duplicate())
-    negotiated = view.perform_content_negotiation(view.request)
-    view.request.accepted_renderer, view.request.accepted_media_type = negotiated
-    version = view.determine_version(view.request, *view.args, **view.kwargs)
-    view.request.version, view.request.versioning_scheme = version
-    view.check_permissions(view.request)
+    view.check_throttles = lambda request: None
+    view.initial(view.request, *view.args, **view.kwargs)
     return view
 
 
@@ -73,9 +92,10 @@ def _serializers_of(view: Any, route: Route, body: Body) -> list[Any]:
     declared, data = body.serializer, view.request.data
     if _has_serializer(view) and (declared is None or clues.asks_for_its_serializer(route)):
         found.append(view.get_serializer(_row(view), data=data, partial=route.method == "PATCH"))
-    if declared is not None and not any(type(own) is type(declared) for own in found):
-        context = {"request": view.request, "view": view, "format": None}
-        found.append(type(declared)(*declared._args, **{**declared._kwargs, "context": context}))
+    for each in () if declared is None else (declared, *body.alternatives):
+        if not any(type(own) is type(each) for own in found):
+            context = {"request": view.request, "view": view, "format": None}
+            found.append(type(each)(*each._args, **{**each._kwargs, "context": context}))
     for serializer in found:
         # Fields are built on first use, which runs the project's code.
         getattr(getattr(serializer, "child", serializer), "fields", None)

@@ -1,6 +1,8 @@
 """Large arguments go through whole, or are refused by a limit that the error states."""
 
 import hashlib
+import json
+import tracemalloc
 
 import pytest
 from drf_spectacular.utils import OpenApiParameter
@@ -73,3 +75,29 @@ def test_many_objects_can_be_required_to_differ(serve, agent):
     serve(echo("post"), body={"type": "array", "uniqueItems": True})
     rows = [{"a": n, "b": 0} for n in range(20_000)]
     assert "must differ" in refusal(agent.call("it", {"body": [*rows, {"b": 0, "a": 19_999}]}))
+
+
+Row = serializer_of("Row", text=serializers.CharField(), count=serializers.IntegerField())
+LOADS = {
+    "rows": (Row(many=True), 1000, lambda n: {"body": [{"text": "x" * 40, "count": 1}] * n}),
+    "file": (Form, 300_000, lambda n: {"scan": file(content=b"x" * n)}),
+}
+
+
+@pytest.mark.parametrize("load", LOADS)
+def test_memory_grows_in_step_with_the_arguments(serve, agent, load):
+    declared, usual, arguments_of = LOADS[load]
+    serve(view_of("post", lambda self, request: Response(len(request.data)), {}, request=declared))
+
+    def peak(size):
+        message = agent.message("tools/call", {"name": "it", "arguments": arguments_of(size)})
+        body = json.dumps(message).encode()
+        tracemalloc.start()
+        try:
+            assert data_of(agent.send(body, agent.headers_for(message)).json()["result"])
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(1)  # The first call generates the schema.
+    assert peak(10 * usual) < 12 * peak(usual)

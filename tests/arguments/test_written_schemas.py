@@ -104,3 +104,18 @@ def test_a_binary_string_is_a_file_and_its_neighbours_are_still_checked(serve, a
     body = data_of(agent.call("it", {"code": "a", "scan": file()}))["body"]
     assert body["scan"][0]["hex"] == BYTES.hex()
     assert "code" in refusal(agent.call("it", {"code": "A", "scan": file()}))
+
+
+@pytest.mark.parametrize(
+    ("member", "given", "meant"),
+    [
+        (True, "5", "5"),
+        ({"type": "object", "additionalProperties": True}, '{"a": "5"}', {"a": "5"}),
+        ({"type": "array", "items": True}, '["5"]', ["5"]),
+        ({"$ref": "#/$defs/either/anyOf/1"}, "5", 5),
+    ],
+)
+def test_any_way_to_write_a_member_is_understood(serve, agent, member, given, meant):
+    definitions = {"either": {"anyOf": [{"type": "string"}, {"type": "integer"}]}}
+    serve(echo("post"), body={"type": "object", "properties": {"a": member}, "$defs": definitions})
+    assert data_of(agent.call("it", {"a": given}))["body"] == {"a": meant}
