@@ -105,8 +105,9 @@ def _serializer_of(inspector: Any) -> Any:
     if not isinstance(serializer, Serializer):
         return None
     # A declared class has no context yet, and its get_fields() may read the request.
-    if not serializer.context:
-        serializer.context.update(build_serializer_context(inspector.view))
+    context: Any = serializer.context
+    if not context:
+        context.update(build_serializer_context(inspector.view))
     return serializer
 
 
