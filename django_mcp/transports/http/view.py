@@ -150,6 +150,7 @@ class MCPView(APIView):
             raise
         if TICKET_HEADER in request.META:
             job = honour_ticket(request, exchange, job)
+        job = self._guard.escort(exchange, job)
         if job.streams:
             return stream_response(request, exchange, job)
         return reply_response(job.run(), modern=message.modern)
