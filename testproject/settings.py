@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+import django
+
 BASE_DIR = Path(__file__).resolve().parent
 DATABASE_PATH = Path(os.environ.get("LIBRARY_DATABASE", BASE_DIR / "db.sqlite3"))
 
@@ -21,7 +23,10 @@ INSTALLED_APPS = [
     "rest_framework",
     "rest_framework.authtoken",
     "drf_spectacular",
+    *(["django_tasks"] if django.VERSION < (6, 0) else []),
+    "django_tasks_db",
     "django_mcp",
+    "django_mcp.contrib.tasks",
     "testproject.library",
 ]
 
@@ -62,6 +67,16 @@ DATABASES = {
     },
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Tasks wait in the database for `manage.py db_worker`, which shares a cache with the web server.
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "mcp_tasks": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": f"{DATABASE_PATH.resolve()}-cache",
+    },
+}
 
 TIME_ZONE = "UTC"
 STATIC_URL = "static/"

@@ -11,7 +11,7 @@ from testproject.settings import ALLOWED_HOSTS, DATABASE_PATH, DATABASES, INSTAL
 
 DEBUG = False
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]
-INSTALLED_APPS = [*INSTALLED_APPS, "oauth2_provider", "django_tasks_db", "tests.oddities"]
+INSTALLED_APPS = [*INSTALLED_APPS, "oauth2_provider", "tests.oddities"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 POSTGRES_PORT = os.environ.get("TEST_POSTGRES_PORT")

@@ -1,4 +1,4 @@
-"""An ordinary DRF API. `describe_route` is the only thing here that is about MCP."""
+"""An ordinary DRF API. Only `describe_route` and `TaskResponse` here are about MCP."""
 
 from django.db import transaction
 from django_filters.rest_framework import DjangoFilterBackend
@@ -13,7 +13,8 @@ from rest_framework.response import Response
 from rest_framework.throttling import ScopedRateThrottle
 
 from django_mcp import describe_route
-from testproject.library import serializers
+from django_mcp.contrib.tasks import TaskResponse
+from testproject.library import serializers, tasks
 from testproject.library.filters import BookFilter
 from testproject.library.models import Author, Book, Loan, Review
 from testproject.library.permissions import IsReviewerOrReadOnly
@@ -104,6 +105,15 @@ class LoanViewSet(viewsets.ReadOnlyModelViewSet):
         loan.returned = True
         loan.save(update_fields=["returned"])
         return Response(self.get_serializer(loan).data)
+
+    @describe_route(destructive=False)
+    @extend_schema(request=None, responses={202: dict})
+    @action(detail=False, methods=["post"])
+    def export(self, request):
+        """Export all the loans that you can see, in the background."""
+        # The view decides what this caller may have. The task gets ids, and no credentials.
+        ids = list(self.get_queryset().values_list("pk", flat=True))
+        return TaskResponse(tasks.export_loans.enqueue(ids))
 
 
 @describe_route(prefix="review")

@@ -40,9 +40,11 @@ def test_marked_routes_are_tools_and_no_others(librarian):
     assert set(Agent(librarian).list_tools()) == {
         *(f"author_{action}" for action in ["list", "create", "retrieve"]),
         *(f"book_{action}" for action in [*every_action, "borrow", "upload_cover"]),
-        *(f"loan_{action}" for action in ["list", "retrieve", "return"]),
+        *(f"loan_{action}" for action in ["list", "retrieve", "return", "export"]),
         *(f"review_{action}" for action in every_action),
         "get_api_stats",
+        "get_task",
+        "cancel_task",
     }
 
 

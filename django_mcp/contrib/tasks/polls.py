@@ -1,0 +1,72 @@
+"""Asking a task's URL on a caller's behalf, so that middleware and authenticators have a say."""
+
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import unquote
+
+from django.urls import ResolverMatch, get_script_prefix
+
+from django_mcp.contrib.tasks.handles import Handle
+from django_mcp.contrib.tasks.responses import URL_NAME, task_path
+from django_mcp.contrib.tasks.states import State
+from django_mcp.contrib.tasks.views import STATE_ATTRIBUTE, UNKNOWN
+from django_mcp.dispatch.request import Plan
+from django_mcp.dispatch.response import InnerResponse
+from django_mcp.protocol import codec
+from django_mcp.protocol.codec import JSONObject
+from django_mcp.tools.calls import Call
+from django_mcp.tools.content import json_of
+from django_mcp.tools.failures import failure_of
+from django_mcp.tools.fragments import is_object, members_of
+
+Method = Literal["GET", "DELETE"]
+
+
+class PollRefused(Exception):
+    def __init__(self, failure: JSONObject) -> None:
+        #: ``{"status": ..., "error": ...}``
+        self.failure = failure
+
+
+@dataclass(frozen=True, slots=True)
+class Poll:
+    task_id: str
+    handle: Handle
+    state: State
+    #: None where the task had ended by the time its own view answered.
+    response: InnerResponse | None = None
+
+    def result(self) -> bytes:
+        """Return a completed task's JSON as an HTTP caller gets it, after any middleware."""
+        if self.response is None:
+            return codec.encode(self.state.value)
+        body = json_of(self.response) or b"null"
+        return bytes(members_of(body).get("result", body)) if is_object(body) else body
+
+
+def poll(call: Call, method: Method, task_id: str) -> Poll:
+    # Only what we signed goes into a path.
+    if (handle := Handle.open(task_id)) is None:
+        raise _unknown()
+    path = unquote(task_path(task_id, call.exchange.caller.urlconf))
+    plan = Plan(
+        method=method,
+        path="/" + path.removeprefix(get_script_prefix()),
+        accepts=_is_task_url,
+        headers={"Accept": "application/json"},
+    )
+    with call:
+        response = call.send(plan)
+    if response.status == 404:
+        raise _unknown()
+    if response.status >= 300:
+        raise PollRefused(failure_of(response))
+    return Poll(task_id, handle, getattr(response.request, STATE_ATTRIBUTE), response)
+
+
+def _is_task_url(match: ResolverMatch) -> bool:
+    return match.url_name == URL_NAME
+
+
+def _unknown() -> PollRefused:
+    return PollRefused({"status": 404, "error": UNKNOWN})

@@ -1,0 +1,59 @@
+"""Backends and caches that fall short, and the checks that say so."""
+
+import django
+import pytest
+from django.core.checks import run_checks
+
+from tests.support.agent import data_of, error_of, token_header
+from tests.tasks import jobs
+
+FRAMEWORK = "django.tasks" if django.VERSION >= (6, 0) else "django_tasks"
+
+
+@pytest.fixture
+def immediate(settings):
+    settings.TASKS = {"default": {"BACKEND": f"{FRAMEWORK}.backends.immediate.ImmediateBackend"}}
+
+
+def warnings():
+    return [message.id for message in run_checks(tags=["django_mcp"]) if ".W2" in message.id]
+
+
+def test_the_test_project_passes_the_checks():
+    assert warnings() == []
+
+
+def test_a_backend_that_cannot_fetch_results_is_reported(immediate):
+    assert warnings() == ["django_mcp.W201"]
+
+
+@pytest.mark.parametrize("backend", ["locmem.LocMemCache", "dummy.DummyCache"])
+@pytest.mark.parametrize("alias", ["default", "mcp_tasks"])
+def test_a_cache_that_workers_cannot_share_is_reported(settings, alias, backend):
+    local = {"BACKEND": f"django.core.cache.backends.{backend}"}
+    settings.CACHES = {"default": settings.CACHES["mcp_tasks"], alias: local}
+    assert warnings() == ["django_mcp.W202"]
+
+
+def test_the_immediate_backend_answers_a_call_with_the_result(immediate, offer, owner, agent):
+    offer(jobs.give, {"rows": 3})
+    assert data_of(owner.call("start")) == data_of(agent.call("start")) == {"rows": 3}
+    offer(jobs.refuse, "No.")
+    assert error_of(owner.call("start")) == {"status": 409, "error": "No."}
+    offer(jobs.crash)
+    assert error_of(owner.call("start"))["status"] == 500
+
+
+def test_what_the_immediate_backend_ran_can_still_be_polled(immediate, offer, reader, client):
+    offer(jobs.give, [1])
+    started = client.post("/start/", headers=token_header(reader))
+    assert (started.status_code, started.json()["status"]) == (202, "completed")
+    assert client.get(started["Location"], headers=token_header(reader)).json()["result"] == [1]
+
+
+def test_the_rest_of_an_immediate_result_can_be_read(immediate, offer, agent):
+    offer(jobs.give, list(range(400)), MAX_RESULT_BYTES=1400)
+    first = data_of(agent.call("start"))
+    rest = data_of(agent.call("get_task", first["_mcp"]["next"]))
+    assert first["result"] + rest["result"] == list(range(400))
+    assert len(jobs.given) == 1
