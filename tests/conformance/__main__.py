@@ -2,11 +2,13 @@
 
 import sys
 from pathlib import Path
+from subprocess import DEVNULL
 from tempfile import TemporaryDirectory, mkdtemp
 
 from tests.conformance import clients, node, suite
 from tests.support.agent import LEGACY, MODERN
 from tests.support.deployment import Deployment
+from tests.tasks.workers import task_worker
 
 
 def report(label, check, *args):
@@ -20,7 +22,10 @@ def report(label, check, *args):
 
 def run_suite(deploy):
     for name in ("gunicorn", "uvicorn"):
-        with deploy(suite.SETTINGS).serve(name, "--log-level", "warning") as server:
+        site = deploy(suite.SETTINGS)
+        # The worker would log each task that the suite has fail or cancels.
+        worker = task_worker(site, stdout=DEVNULL, stderr=DEVNULL)
+        with worker, site.serve(name, "--log-level", "warning") as server:
             for revision in (MODERN, LEGACY):
                 yield report(f"{revision} on {name}", suite.check, server.mcp_url, revision)
 

@@ -11,9 +11,20 @@ from tests.conformance import node
 from tests.support.agent import LEGACY, MODERN
 
 SETTINGS = "tests.conformance.site.settings"
+#: All but the two that docs/conformance.md explains.
+TASK_SCENARIOS = [
+    "tasks-lifecycle",
+    "tasks-capability-negotiation",
+    "tasks-wire-fields",
+    "tasks-request-state-removal",
+    "tasks-request-headers",
+    "tasks-dispatch-and-envelope",
+    "tasks-required-task-error",
+    "tasks-mrtr-composition",
+]
 #: Unscored scenarios that have to pass too, by revision. Their fixtures go in site/.
 ALSO_REQUIRED = {
-    MODERN: ["http-header-validation", "json-schema-2020-12"],
+    MODERN: ["http-header-validation", "json-schema-2020-12", *TASK_SCENARIOS],
     LEGACY: ["json-schema-2020-12"],
 }
 

@@ -2,9 +2,9 @@
 
 from django.urls import include, path
 
-from tests.conformance.site import asking, reading, tools
+from tests.conformance.site import asking, reading, tasks, tools
 
-MODULES = [tools, reading, asking]
+MODULES = [tools, reading, asking, tasks]
 
 urlpatterns = [
     *(
@@ -13,5 +13,6 @@ urlpatterns = [
         for name, view in vars(module).items()
         if hasattr(view, "cls")
     ),
+    path("tasks/", include("django_mcp.contrib.tasks.urls")),
     path("", include("django_mcp.urls")),
 ]
