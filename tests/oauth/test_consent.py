@@ -3,7 +3,9 @@
 import pytest
 from django.utils.html import strip_tags
 from oauth2_provider.cimd import SafeMetadataFetcher
+from oauth2_provider.models import Application
 
+from django_mcp.contrib.oauth.toolkit.registration import OpenRegistration
 from tests.oauth.clients import (
     CALLBACK,
     OAuthClient,
@@ -53,6 +55,20 @@ def test_each_kind_of_callback_works(reader, registered, used):
     client = OAuthClient.register(reader, redirect_uris=[CALLBACK, registered])
     client.callback = used
     assert data_of(agent_with(client.token()).call("notes_get")) == {"user": "reader"}
+
+
+def test_registration_is_bounded_in_size_and_for_each_address(client, monkeypatch, caplog):
+    def register(address, callback=CALLBACK):
+        metadata = {"redirect_uris": [callback]}
+        return client.post("/o/register/", metadata, "application/json", REMOTE_ADDR=address)
+
+    monkeypatch.setattr(OpenRegistration, "rate", "2/hour")
+    assert [register("192.0.2.1").status_code for _ in range(3)] == [201, 201, 401]
+    assert register("192.0.2.2", CALLBACK + "x" * 20_000).status_code == 401
+    assert register("192.0.2.2").status_code == 201
+    assert Application.objects.count() == 3
+    assert "over 2/hour" in caplog.text
+    assert "over 16384 bytes" in caplog.text
 
 
 def test_a_code_is_never_sent_over_plain_http_or_to_an_unregistered_callback(reader):

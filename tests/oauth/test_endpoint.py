@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from django_mcp import describe_prompt, describe_resource, describe_route
 from tests.oauth import notes
 from tests.oauth.clients import ENDPOINT, agent_with, bearer, challenge_of, stored_token
+from tests.oauth.manual import documented
 from tests.oauth.notes import notes_at
 from tests.support.agent import LEGACY, MODERN, Agent, data_of, error_of
 
@@ -66,6 +67,13 @@ def test_expired_revoked_and_unknown_tokens_are_refused(assistant, reader):
     assert assistant.post("/o/revoke_token/", token=revoked).status_code == 200
     for token in (stored_token(reader, seconds=-1), revoked, "unknown", "two words"):
         assert_invalid(token)
+
+
+def test_the_documented_token_for_a_test_works(reader):
+    names = {"user": reader}
+    exec(documented("a token for a test"), names)
+    names["client"].call_tool("notes_post")
+    assert notes.written == ["reader"]
 
 
 def test_an_inactive_user_is_refused(reader):

@@ -54,6 +54,7 @@ def test_any_spelling_of_the_resource_or_none_means_the_endpoint(any_client, res
     ("asked", "granted"),
     [
         (None, "mcp:read"),
+        ("", "mcp:read"),
         ("mcp:write", "mcp:write"),
         ("mcp:read offline_access", "mcp:read"),
         ("mcp:read write", "mcp:read write"),

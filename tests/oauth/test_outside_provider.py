@@ -1,7 +1,6 @@
 """The recipe in docs/oauth.md, run as written against a key set on loopback."""
 
 import json
-import re
 import sys
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -20,20 +19,14 @@ from rest_framework_simplejwt.tokens import AccessToken
 from django_mcp import MCPView, Server
 from tests.oauth import notes
 from tests.oauth.clients import agent_with, bearer, challenge_of
+from tests.oauth.manual import documented
 from tests.support.agent import Agent, data_of
-from tests.support.processes import ROOT
 
 ISSUER, RESOURCE = "https://id.example.com", "https://api.example.com/mcp"
 
 
 def new_key():
     return rsa.generate_private_key(public_exponent=65537, key_size=2048)
-
-
-def documented(heading):
-    """Return the block of Python that begins with this comment."""
-    manual = (ROOT / "docs" / "oauth.md").read_text()
-    return re.search(rf"```python\n# {re.escape(heading)}\n(.*?)```", manual, re.DOTALL)[1]
 
 
 @pytest.fixture(scope="module")

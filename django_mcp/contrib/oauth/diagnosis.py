@@ -9,8 +9,8 @@ from django.urls import Resolver404, get_script_prefix, resolve
 from django_mcp.conf import Options
 from django_mcp.contrib.oauth import discovery
 from django_mcp.contrib.oauth.endpoints import oauth_server_of, public_path, site_map
+from django_mcp.contrib.oauth.installation import require_toolkit
 from django_mcp.contrib.oauth.options import read_options
-from django_mcp.contrib.oauth.toolkit.installation import require_toolkit
 from django_mcp.exceptions import ConfigurationError
 from django_mcp.routes.paths import PathTemplate
 

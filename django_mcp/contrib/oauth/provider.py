@@ -22,8 +22,9 @@ def provider_settings(**overrides: Any) -> dict[str, Any]:
     return {
         **TOOLKIT_CLASSES,
         "DCR_ENABLED": True,
-        # A client registers before anyone has signed in.
-        "DCR_REGISTRATION_PERMISSION_CLASSES": ["oauth2_provider.dcr.AllowAllDCRPermission"],
+        "DCR_REGISTRATION_PERMISSION_CLASSES": [
+            "django_mcp.contrib.oauth.toolkit.registration.OpenRegistration"
+        ],
         "CIMD_ENABLED": True,
         "CIMD_METADATA_FETCHER": "django_mcp.contrib.oauth.toolkit.documents.DocumentFetcher",
         "ALLOWED_REDIRECT_URI_SCHEMES": ["http", "https", "cursor"],

@@ -64,11 +64,16 @@ def may_defer(request: HttpRequest, options: Options) -> bool:
 
 
 @lru_cache(maxsize=4096)
+def is_reached_unchanged(route: Route) -> bool:
+    """Whether none of the project's code runs between the endpoint and a view's authenticators."""
+    known = all(path.startswith(_MIDDLEWARE) for path in settings.MIDDLEWARE)
+    return known and has_stock_hooks(route)
+
+
+@lru_cache(maxsize=4096)
 def view_stands_guard(route: Route, endpoint_classes: tuple[Any, ...]) -> bool:
     """Whether a route's view is at least as strict as an endpoint that ``may_defer``."""
-    if not all(path.startswith(_MIDDLEWARE) for path in settings.MIDDLEWARE):
-        return False
-    if not has_stock_hooks(route):
+    if not is_reached_unchanged(route):
         return False
     permissions = route.setting("permission_classes")
     authenticators = route.setting("authentication_classes")

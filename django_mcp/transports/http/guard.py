@@ -1,5 +1,7 @@
 """The endpoint's one seam: checks that go beyond DRF's own, which OAuth needs."""
 
+from collections.abc import Callable
+
 from django.http import HttpRequest
 from django.utils.module_loading import import_string
 from rest_framework.exceptions import APIException
@@ -33,5 +35,7 @@ NO_GUARD = Guard()
 def guard_for(request: HttpRequest, options: Options) -> Guard:
     if not options.oauth:
         return NO_GUARD
-    guard: Guard = import_string("django_mcp.contrib.oauth.guard.OAuthGuard")(request, options)
-    return guard
+    make_guard: Callable[..., Guard] = import_string(
+        "django_mcp.contrib.oauth.installation.make_guard"
+    )
+    return make_guard(request, options)

@@ -10,6 +10,7 @@ from oauth2_provider.oauth2_backends import OAuthLibCore
 from oauthlib.common import Request
 
 from django_mcp.contrib.oauth.discovery import issuer_of
+from django_mcp.contrib.oauth.guard import is_active
 from django_mcp.contrib.oauth.resource import canonical, get_resource, origin_of
 from django_mcp.contrib.oauth.toolkit.audience import (
     ORIGIN_KEY,
@@ -35,7 +36,7 @@ class Backend(OAuthLibCore):  # type: ignore[misc]
             valid, result = self.server.verify_request(
                 resource, request.method, None, headers, scopes=scopes
             )
-            in_place = valid and is_for(result.access_token, resource) and _is_active(result.user)
+            in_place = valid and is_for(result.access_token, resource) and is_active(result.user)
         if valid and not in_place:
             result.oauth2_error = {
                 "error": "invalid_token",
@@ -90,10 +91,6 @@ def is_for(token: Any, resource: str) -> bool:
 
 def _scopes_of(token: Any) -> list[str]:
     return str(getattr(token, "scope", "")).split()
-
-
-def _is_active(user: Any) -> bool:
-    return bool(getattr(user, "is_active", True))
 
 
 def _name_issuer_in_error(error: Any, request: HttpRequest) -> None:

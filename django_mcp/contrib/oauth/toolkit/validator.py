@@ -1,5 +1,7 @@
 """The rules under which tokens for MCP are issued. Other grants go on as the toolkit has them."""
 
+from contextvars import ContextVar
+from hashlib import sha256
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -7,6 +9,7 @@ from oauth2_provider.models import get_grant_model
 from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauthlib.oauth2.rfc6749 import errors
 
+from django_mcp.contrib.oauth.guard import is_active
 from django_mcp.contrib.oauth.provider import MCP_SCOPES, READ_SCOPE
 from django_mcp.contrib.oauth.toolkit.audience import (
     ORIGIN_KEY,
@@ -18,6 +21,9 @@ from django_mcp.contrib.oauth.toolkit.audience import (
 
 GRANT_TYPES = ("authorization_code", "refresh_token")
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+#: The token that the endpoint has just loaded, while its call is on the way to the view.
+loaded_token: ContextVar[Any] = ContextVar("loaded_token", default=None)
 
 
 class Validator(OAuth2Validator):  # type: ignore[misc]
@@ -70,10 +76,18 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
                 raise errors.InvalidScopeError(
                     f"The scope {READ_SCOPE} is needed.", request=request
                 )
-            if not getattr(request.user, "is_active", True):
+            if not is_active(request.user):
                 raise errors.InvalidGrantError("The user is not active.", request=request)
             request.resource = [audience_for(requested_resources(request) or consented, request)]
         return super().save_bearer_token(token, request, *args, **kwargs)
+
+    def _load_access_token(self, token: str) -> Any:
+        """Spare the view the endpoint's query, once. The toolkit still judges what it is given."""
+        loaded = loaded_token.get()
+        if loaded is None or loaded.token_checksum != sha256(token.encode()).hexdigest():
+            return super()._load_access_token(token)
+        loaded_token.set(None)
+        return loaded
 
 
 def _is_for_mcp(request: Any, scopes: Any, *consented: str) -> bool:
@@ -86,7 +100,7 @@ def _for_consent(scopes: list[str], client: Any) -> list[str]:
     # Clients ask for these out of habit. A refresh token comes without the first, and the toolkit
     # has no key to sign an ID token with for a client that registered itself.
     needless = {"offline_access", "openid"} if is_self_registered(client) else {"offline_access"}
-    kept = [scope for scope in dict.fromkeys(scopes) if scope not in needless]
+    kept = [scope for scope in dict.fromkeys(scopes) if scope and scope not in needless]
     return [READ_SCOPE, *kept] if MCP_SCOPES.keys().isdisjoint(kept) else kept
 
 

@@ -1,6 +1,8 @@
-"""The scopes of the toolkit's tokens, and those that its permission classes ask for."""
+"""The guard for the toolkit's tokens, and the scopes that its permission classes ask for."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
@@ -10,9 +12,14 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
 from django_mcp.catalog.rules import has_stock_hooks
+from django_mcp.contrib.oauth.guard import OAuthGuard
 from django_mcp.contrib.oauth.resource import get_resource
 from django_mcp.contrib.oauth.toolkit.backend import is_for
+from django_mcp.contrib.oauth.toolkit.validator import loaded_token
+from django_mcp.protocol.codec import JSONObject
 from django_mcp.routes.route import Route
+from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.transports.http.deferral import is_reached_unchanged
 
 _SCOPE_READERS = {
     toolkit.TokenHasScope: toolkit.TokenHasScope,
@@ -22,7 +29,13 @@ _SCOPE_READERS = {
 }
 
 
-class ToolkitTokens:
+class ToolkitGuard(OAuthGuard):
+    def escort(self, exchange: Exchange, job: Job) -> Job:
+        # Code of the project's on the way to the view may choose another database.
+        if self.granted and job.route and is_reached_unchanged(job.route):
+            return replace(job, run=partial(_run_with, self.admitted.auth, job))
+        return super().escort(exchange, job)
+
     def scopes_of(self, request: Request) -> list[str] | None:
         token: Any = request.auth
         if not isinstance(token, AbstractAccessToken | AbstractIDToken):
@@ -42,6 +55,14 @@ class ToolkitTokens:
                 yield from _best_alternative(route, granted)
             elif isinstance(permission, type) and permission in _SCOPE_READERS:
                 yield from _required(route, _SCOPE_READERS[permission]())
+
+
+def _run_with(token: Any, job: Job) -> JSONObject:
+    before = loaded_token.set(token)
+    try:
+        return job.run()
+    finally:
+        loaded_token.reset(before)
 
 
 def _required(route: Route, permission: Any) -> Iterable[str]:

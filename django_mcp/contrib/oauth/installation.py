@@ -1,18 +1,26 @@
-"""The parts of the set-up without which no token can be trusted."""
-
-from functools import cache
-from typing import Any
+"""Which provider an endpoint relies on, and the set-up without which no token can be trusted."""
 
 from django.apps import apps
-from django.core.signals import setting_changed
-from django.dispatch import receiver
+from django.http import HttpRequest
 from django.utils.module_loading import import_string
 
+from django_mcp.conf import Options
+from django_mcp.contrib.oauth.guard import OAuthGuard
+from django_mcp.contrib.oauth.options import read_options
 from django_mcp.contrib.oauth.provider import TOOLKIT_CLASSES
 from django_mcp.exceptions import ConfigurationError
 
 
-@cache
+def make_guard(request: HttpRequest, options: Options) -> OAuthGuard:
+    oauth = read_options(options.oauth)
+    if not oauth.uses_toolkit:
+        return OAuthGuard(request, oauth)
+    require_toolkit()
+    from django_mcp.contrib.oauth.toolkit.guard import ToolkitGuard
+
+    return ToolkitGuard(request, oauth)
+
+
 def require_toolkit() -> None:
     if not apps.is_installed("oauth2_provider"):
         raise ConfigurationError(
@@ -30,8 +38,3 @@ def require_toolkit() -> None:
                 f"A class of your own must inherit from {path}.",
                 check_id="E103",
             )
-
-
-@receiver(setting_changed)
-def _look_again(**kwargs: Any) -> None:
-    require_toolkit.cache_clear()
