@@ -8,7 +8,7 @@ from typing import Any
 from django.conf import global_settings, settings
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import resolve_url
-from django.urls import NoReverseMatch, is_valid_path, reverse
+from django.urls import NoReverseMatch, get_script_prefix, is_valid_path, reverse
 from django.views.decorators.http import require_safe
 
 View = Callable[..., HttpResponseBase]
@@ -52,11 +52,12 @@ def _ask_to_sign_in(request: HttpRequest) -> HttpResponse:
 
 
 def _login_url(request: HttpRequest) -> str | None:
-    if settings.LOGIN_URL != global_settings.LOGIN_URL:
+    usual = str(global_settings.LOGIN_URL)
+    if str(settings.LOGIN_URL) != usual:
         return resolve_url(settings.LOGIN_URL)
     # Most API projects leave the setting alone, and have no page at its default address.
-    if is_valid_path(global_settings.LOGIN_URL, getattr(request, "urlconf", None)):
-        return request.META.get("SCRIPT_NAME", "").rstrip("/") + global_settings.LOGIN_URL
+    if is_valid_path(usual, getattr(request, "urlconf", None)):
+        return get_script_prefix() + usual.removeprefix("/")
     for name in _OTHER_LOGIN_PAGES:
         with suppress(NoReverseMatch):
             return reverse(name)

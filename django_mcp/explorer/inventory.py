@@ -28,7 +28,7 @@ def contents_of(catalog: Catalog) -> JSONObject:
         },
         "unexposed": [
             {"view": route.view_name, "reason": catalog.reasons[route], **_where(route)}
-            for route in catalog.routes
+            for route in sorted(catalog.routes, key=lambda route: route.is_suffix_twin)
             if route in catalog.reasons
         ],
     }

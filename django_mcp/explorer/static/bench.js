@@ -5,7 +5,7 @@ import { confirmWrite } from "./dialogs.js";
 import { fill, h } from "./dom.js";
 import { editor } from "./editor.js";
 import { KINDS } from "./kinds.js";
-import { notice, prose, routeLabel, size } from "./labels.js";
+import { breakable, notice, prose, routeLabel, size } from "./labels.js";
 import { outcome } from "./outcome.js";
 
 const HINTS = {
@@ -85,7 +85,7 @@ function heading(name, entry) {
   return h(
     "header",
     {},
-    h("h1", { tabindex: -1 }, name),
+    h("h1", { tabindex: -1 }, breakable(name)),
     routeLabel(entry),
     title && h("p.title", {}, title),
     text && h("p.description", {}, prose(text)),

@@ -13,15 +13,21 @@ export function textBlock(text) {
 export function jsonBlock(value) {
   const text = pretty(value);
   if (text.length > LONGEST_COLOURED) return textBlock(text);
-  const block = h("pre");
+  return h("pre", {}, text.split(/(?<=\n)/).map(jsonLine));
+}
+
+function jsonLine(text) {
+  const line = h("span.line");
+  // So that a long line wraps under its own start.
+  line.style.setProperty("--indent", `${text.search(/\S/) + 2}ch`);
   let end = 0;
   for (const { 0: token, 1: string, 2: colon, 3: number, index } of text.matchAll(TOKEN)) {
     const kind = colon ? "key" : string ? "string" : number ? "number" : "literal";
-    block.append(text.slice(end, index), h(`span.${kind}`, {}, string ?? token));
+    line.append(text.slice(end, index), h(`span.${kind}`, {}, string ?? token));
     end = index + (string ?? token).length;
   }
-  block.append(text.slice(end));
-  return block;
+  line.append(text.slice(end));
+  return line;
 }
 
 export function codeBlock(text) {

@@ -9,9 +9,10 @@ const LONGEST_SHOWN = 400;
 
 export async function confirmWrite(entry, values) {
   const destructive = entry.definition.annotations.destructiveHint;
+  const effect = destructive ? "overwrite or delete" : "change";
   const body = [
     routeLabel(entry),
-    h("p", {}, `This is a real call. It can ${destructive ? "overwrite or delete" : "change"} data.`),
+    h("p", {}, `This is a real call. It can ${effect} data.`),
     Object.keys(values).length > 0 && jsonBlock(withoutFiles(values)),
   ];
   const answer = await ask(`Call ${entry.definition.name}?`, body, (close) => [

@@ -15,7 +15,8 @@ export function h(selector, attributes, ...children) {
 }
 
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  element.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child) element.append(child);
   return element;
 }
 

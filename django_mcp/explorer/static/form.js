@@ -2,7 +2,7 @@
 
 import { fill, h } from "./dom.js";
 import * as inputs from "./inputs.js";
-import { prose } from "./labels.js";
+import { breakable, prose } from "./labels.js";
 import { holds, shapeOf, typeName } from "./schema.js";
 
 const CONTROLS = {
@@ -45,13 +45,14 @@ function field(name, shape, value, label, required) {
   const input = slot(shape, value, label);
   const unset = iconButton(`Do not send ${label}`, () => input.reset(undefined));
   const focus = () => input.element.querySelector("input, textarea, select, button").focus();
+  const star = required && h("abbr", { title: "required" }, "*");
   const element = h(
     "div.field",
     { "data-name": name, oninput: mark, onchange: mark },
     h(
       "div.field-name",
       { onclick: focus },
-      h("span", {}, shape.caption ?? name, required && h("abbr", { title: "required" }, "*")),
+      h("span", {}, shape.caption ?? breakable(name), star),
       h("span.field-type", {}, typeName(shape)),
     ),
     input.element,
@@ -161,7 +162,7 @@ function unionControl(shape, value, label) {
   }
   if (value !== undefined) picker.selectedIndex = shapes.findIndex((each) => holds(each, value));
   choose(value);
-  return { element: h("div.union", {}, picker, holder), read: () => chosen.read() };
+  return { element: h("div.union", {}, holder, picker), read: () => chosen.read() };
 }
 
 function iconButton(label, onclick) {

@@ -26,12 +26,13 @@ export function stringInput(shape, value, label) {
     value = element.value;
     note();
   });
+  if (shape.suggest) return { element: withSuggestions(element, shape), read: () => value };
   element.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
     if (!event.ctrlKey && !event.metaKey) element.form.requestSubmit();
   });
-  return { element: shape.suggest ? withSuggestions(element, shape) : element, read: () => value };
+  return { element, read: () => value };
 }
 
 function withSuggestions(input, { suggest }) {

@@ -22,6 +22,11 @@ export function notice(...text) {
   return h("p.notice", { role: "alert" }, text);
 }
 
+/** Let a long name wrap between its words. */
+export function breakable(name) {
+  return name.split(/(?<=[_/])(?!_)/).map((word, index) => [index > 0 && h("wbr"), word]);
+}
+
 /** Set the `code` of a docstring as code. Everything else stays as it was written. */
 export function prose(text) {
   return text.split(/`+([^`\n]+)`+/).map((part, i) => (i % 2 ? h("code", {}, part) : part));

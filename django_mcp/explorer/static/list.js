@@ -1,7 +1,7 @@
 // A list of links that stays quick with thousands of entries: rows are made as they come near.
 
 import { fill, h } from "./dom.js";
-import { methodLabel } from "./labels.js";
+import { breakable, methodLabel } from "./labels.js";
 
 const BATCH = 80;
 
@@ -55,6 +55,6 @@ export function list(onLeave) {
 }
 
 function row({ href, label, method, detail }) {
-  const text = [h("span.label", {}, label), detail && h("span.detail", {}, detail)];
-  return h("li", {}, h("a", { href, title: label }, methodLabel(method), " ", text));
+  const text = [h("span.label", {}, breakable(label)), detail && h("span.detail", {}, detail)];
+  return h("li", {}, h("a", { href, title: detail }, methodLabel(method), " ", text));
 }

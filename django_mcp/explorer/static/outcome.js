@@ -39,16 +39,17 @@ export function outcome(endpoint, onFollow) {
     const { result, error } = answer.reply ?? {};
     const failed = !result || result.isError;
     const code = answer.transcript?.status ?? (answer.status === 200 ? null : answer.status);
+    const verdict = [code, failed ? "Error" : "OK"].filter(Boolean).join(" ");
     const advice = adviceOn(endpoint, answer);
     fill(
       status,
-      h(failed ? "span.pill.bad" : "span.pill.good", {}, [code, failed ? "Error" : "OK"].filter(Boolean).join(" ")),
+      h(failed ? "span.pill.bad" : "span.pill.good", {}, verdict),
       h("span", {}, `${count(Math.round(milliseconds))} ms`),
       result && h("span", {}, size(sizeOf(result))),
     );
     fill(actions, result && !failed && sequelButtons(result));
     fill(body, advice && notice(advice), result && resultView(result), error && jsonBlock(error));
-    underneath.showTranscript(answer.transcript);
+    underneath.showTranscript(answer);
   }
 
   function fail(label, reason) {
@@ -58,7 +59,7 @@ export function outcome(endpoint, onFollow) {
   }
 
   function sequelButtons(result) {
-    const { _mcp: notes } = result.structuredContent ?? tryParse(result.content?.at(-1)?.text) ?? {};
+    const notes = (result.structuredContent ?? tryParse(result.content?.at(-1)?.text))?._mcp;
     return Object.entries(SEQUELS).map(
       ([key, label]) => notes?.[key] && h("button", { onclick: () => onFollow(notes[key]) }, label),
     );

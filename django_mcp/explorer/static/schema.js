@@ -15,7 +15,11 @@ export function shapeOf(schema) {
   const nullable = variants.length < members.length || Boolean(own.enum?.includes(null));
   const choices = choicesOf(own.enum ? [own] : variants);
   if (choices) return { ...own, kind: "choice", choices, nullable };
-  if (variants.length > 1) return { ...own, kind: "union", variants, nullable };
+  if (variants.length > 1) {
+    // JSON can say what every other variant could.
+    const isOpen = variants.some((variant) => shapeOf(variant).kind === "json");
+    return isOpen ? { ...own, kind: "json" } : { ...own, kind: "union", variants, nullable };
+  }
   if (variants.length && (anyOf ?? oneOf)) {
     const only = shapeOf({ ...variants[0], ...own });
     return { ...only, nullable: nullable || only.nullable };
@@ -61,16 +65,17 @@ export function same(one, other) {
 
 export function typeName(shape) {
   if (shape.kind === "array") return `${typeName(shapeOf(shape.items))}[]`;
-  if (shape.kind !== "union") return shape.kind === "string" ? (shape.format ?? "string") : shape.kind;
+  if (shape.kind === "string") return shape.format ?? "string";
+  if (shape.kind !== "union") return shape.kind;
   return [...new Set(shape.variants.map((variant) => typeName(shapeOf(variant))))].join(" | ");
 }
 
 /** Say what an empty control would take, or what leaving it empty means. */
-export function placeholderOf({ default: usual, minimum, maximum, format }) {
+export function placeholderOf({ default: usual, minimum, maximum }) {
   if (usual !== undefined) return `default: ${bare(usual) || '""'}`;
-  if (format === "date") return "2030-12-31";
-  if (format === "date-time") return "2030-12-31T23:59:00Z";
   // Larger bounds are those of a database column, and tell a person nothing.
-  if (minimum !== undefined && maximum < 10_000) return `${bare(minimum)} to ${bare(maximum)}`;
+  if (typeof minimum === "number" && typeof maximum === "number" && maximum < 10_000) {
+    return `${minimum} to ${maximum}`;
+  }
   return null;
 }

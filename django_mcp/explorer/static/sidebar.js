@@ -6,7 +6,12 @@ import { list } from "./list.js";
 import { search } from "./search.js";
 import { tabs } from "./tabs.js";
 
-const LABELS = { tools: "Tools", resources: "Resources", prompts: "Prompts", unexposed: "Unexposed" };
+const LABELS = {
+  tools: "Tools",
+  resources: "Resources",
+  prompts: "Prompts",
+  unexposed: "Unexposed",
+};
 const box = document.getElementById("search");
 
 /** `hrefOf(kind, name)` gives the address of an entry. */

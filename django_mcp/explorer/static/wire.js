@@ -24,8 +24,10 @@ export function wire() {
     addMessage(direction, message) {
       messages.append(messageView(direction, message));
     },
-    showTranscript(transcript) {
-      fill(http, transcript ? transcriptView(transcript) : h("p.empty", {}, "No view answered."));
+    showTranscript({ reply, transcript }) {
+      const withheld = transcript === undefined && reply?.result;
+      const excuse = withheld ? "The endpoint refused this call's ticket." : "No view answered.";
+      fill(http, transcript ? transcriptView(transcript) : h("p.empty", {}, excuse));
     },
   };
 }
@@ -56,7 +58,7 @@ function headerList(headers) {
     {},
     entries
       .filter(([name]) => !hidden.includes(name))
-      .map(([name, value]) => [h("dt", {}, name), h("dd", {}, value)]),
+      .map(([name, value]) => [h("dt", {}, name), h("dd", { title: value }, value)]),
     hidden.length > 0 && [h("dt", {}, "values hidden"), h("dd.faint", {}, hidden.join(", "))],
   );
 }
