@@ -1,6 +1,3 @@
-from collections.abc import Mapping
-
-from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path
 
 from django_mcp.transports.http.view import MCPView
@@ -14,9 +11,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     # Some clients drop the slash, and APPEND_SLASH's redirect would lose their POST.
     path("mcp", _endpoint),
     path("mcp/explorer/", include("django_mcp.explorer.urls")),
+    # These match only where an endpoint has OAuth on.
+    path("", include("django_mcp.contrib.oauth.urls")),
 ]
-
-# Not through the server's options: a mistake in those is for the system checks to report.
-_configured = getattr(settings, "DJANGO_MCP", None)
-if isinstance(_configured, Mapping) and _configured.get("OAUTH"):
-    urlpatterns.append(path("", include("django_mcp.contrib.oauth.urls")))
