@@ -14,8 +14,8 @@ def staff(client, librarian):
     return client
 
 
-# Not for the session: Playwright's event loop would stop other tests from using the database.
-@pytest.fixture(scope="module")
+# For one test at a time: while Playwright's event loop runs, Django opens no test transaction.
+@pytest.fixture
 def browser():
     from playwright.sync_api import sync_playwright
 
