@@ -48,6 +48,7 @@ def test_what_the_immediate_backend_ran_can_still_be_polled(immediate, offer, re
     offer(jobs.give, [1])
     started = client.post("/start/", headers=token_header(reader))
     assert (started.status_code, started.json()["status"]) == (202, "completed")
+    assert started.json()["result"] == [1]
     assert client.get(started["Location"], headers=token_header(reader)).json()["result"] == [1]
 
 

@@ -53,6 +53,9 @@ class TaskResponse(Response):
         task_id = handle.seal()
         self["Location"] = url = context["request"].build_absolute_uri(task_path(task_id))
         self.data = {"id": task_id, "status": self.state.status, "url": url}
+        if self._result.is_finished:
+            # A poll might reach a process that has no way to find it.
+            self.data |= self.state.details()
 
     def _make_handle(self, view: Any, request: Any) -> Handle:
         result, now = self._result, time()

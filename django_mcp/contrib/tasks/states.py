@@ -30,6 +30,14 @@ class State:
     #: ``{"status": ..., "error": ...}`` if it failed, or completed with ``task_error``.
     error: dict[str, Any] | None = None
 
+    def details(self) -> dict[str, Any]:
+        """Return what an HTTP caller is told besides the status."""
+        if self.error is not None:
+            return {"error": self.error}
+        if self.status == "completed":
+            return {"result": self.value}
+        return {"message": self.message} if self.message else {}
+
 
 def state_of(result: Any, note: Note | None = None) -> State:
     """Translate a ``TaskResult``, and the message that its task has left."""

@@ -81,14 +81,7 @@ class TaskView(APIView):
 
     def _answer(self, task_id: str, state: State) -> Response:
         setattr(self.request._request, STATE_ATTRIBUTE, state)
-        data: dict[str, Any] = {"id": task_id, "status": state.status}
-        if state.error is not None:
-            data["error"] = state.error
-        elif state.status == "completed":
-            data["result"] = state.value
-        elif state.message:
-            data["message"] = state.message
-        return Response(data)
+        return Response({"id": task_id, "status": state.status, **state.details()})
 
 
 def _view_at(path: str, request: Any) -> APIView | None:
