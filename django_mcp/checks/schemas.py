@@ -16,7 +16,7 @@ def check(tools: Iterable[Tool]) -> Iterator[checks.CheckMessage]:
         if tool.fault:
             yield checks.Warning(
                 f"There is no tool for {tool.route}: {tool.fault}.",
-                hint="The django_mcp logger has the traceback.",
+                hint=None if tool.route.taken_by() else "The django_mcp logger has the traceback.",
                 id="django_mcp.W010",
             )
             continue
