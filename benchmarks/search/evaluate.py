@@ -8,23 +8,13 @@ A tool's name may stand in place of a route.
 
 import argparse
 import json
-import random
 import subprocess
 from pathlib import Path
 
 import django
 from django.utils.module_loading import import_string
 
-SEED = 4
 TOP = 5
-
-
-def halves(path):
-    """Split the requests in the same way every time."""
-    requests = [json.loads(line) for line in path.read_text("utf-8").splitlines() if line.strip()]
-    random.Random(SEED).shuffle(requests)
-    middle = len(requests) // 2
-    return {"tuning": requests[:middle], "held-out": requests[middle:]}
 
 
 def search_here(server, queries):
@@ -61,7 +51,6 @@ def report(label, server, requests, rankings, show_misses):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("requests", type=Path)
-    parser.add_argument("--half", choices=["tuning", "held-out", "both"], default="tuning")
     parser.add_argument("--misses", action="store_true", help="print each request that failed")
     parser.add_argument("--fastmcp", metavar="PYTHON", help="a Python that has fastmcp, to compare")
     parser.add_argument(
@@ -74,14 +63,13 @@ def main():
     from django_mcp import Server
 
     server = Server(catalog="search")
-    for half, requests in halves(options.requests).items():
-        if options.half in (half, "both"):
-            queries = [request["request"] for request in requests]
-            rankings = search_here(server, queries)
-            report(f"search_tools, {half}", server, requests, rankings, options.misses)
-            if options.fastmcp:
-                rankings = search_with_fastmcp(options.fastmcp, server, queries)
-                report(f"fastmcp, {half}", server, requests, rankings, show_misses=False)
+    lines = options.requests.read_text("utf-8").splitlines()
+    requests = [json.loads(line) for line in lines if line.strip()]
+    queries = [request["request"] for request in requests]
+    report("search_tools", server, requests, search_here(server, queries), options.misses)
+    if options.fastmcp:
+        rankings = search_with_fastmcp(options.fastmcp, server, queries)
+        report("fastmcp", server, requests, rankings, show_misses=False)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import sys
 
 from django_mcp import blocks
 from django_mcp.dispatch.response import InnerResponse
-from django_mcp.exceptions import quoted
+from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.protocol import codec
 from django_mcp.tools import paging
 from django_mcp.tools.cutting import Cutter
@@ -32,7 +32,7 @@ def bound_answer(body: bytes, response: InnerResponse, asked: Asked, cap: int | 
         value = bytes(resolve(body, pointer))
         cutter = Cutter(limit, asked.sequel(None), window.offset, pointer)
         cut = cutter.cut(value, page_of(value) if is_array(value) else None)
-        return attach(cut.value, cut.report, PART_KEY)
+        return _within(limit, attach(cut.value, cut.report, PART_KEY))
     page = None
     if b"[" in body:
         expected = asked.operation.is_list or paging.paginator_of(response) is not None
@@ -43,13 +43,14 @@ def bound_answer(body: bytes, response: InnerResponse, asked: Asked, cap: int | 
         body, page, remarks = _narrow(body, page, response, asked, cap)
     if len(body) <= limit and next_query is None and not window.offset and not remarks:
         return body
-    return _join(Cutter(limit, asked.sequel(next_query, *remarks), window.offset), body, page)
+    part = _join(Cutter(limit, asked.sequel(next_query, *remarks), window.offset), body, page)
+    # Told of an error, a model would make a change again. No arguments are in a write's report.
+    return part if asked.writes else _within(limit, part)
 
 
 def bound_blocks(content: list[blocks.Block], asked: Asked, cap: int | None) -> list[blocks.Block]:
     """Keep whole blocks while their text fits, and end with a report if any is missing."""
-    texts = [block.get("resource", block).get("text", "") for block in content]
-    sizes = [len(text.encode()) for text in texts]
+    sizes = [_text_size(block) for block in content]
     limit, start = cap or sys.maxsize, asked.window.offset
     if sum(sizes) <= limit and not start:
         return content
@@ -68,7 +69,22 @@ def bound_blocks(content: list[blocks.Block], asked: Asked, cap: int | None) -> 
         kept += [block] if fits else []
         omitted, stop = lacks, stop + 1
     report = codec.encode({KEY: reporter.report(start, stop, omitted)})
+    if not asked.writes:
+        _within(limit - sum(_text_size(block) for block in kept), report)
     return [*kept, blocks.text(report.decode())]
+
+
+def _text_size(block: blocks.Block) -> int:
+    return len(block.get("resource", block).get("text", "").encode())
+
+
+def _within(limit: int, part: bytes) -> bytes:
+    if len(part) > limit:
+        raise ArgumentError(
+            "The answer must come in parts, but these arguments are too long to repeat in a "
+            "result. Shorten them, or ask for less."
+        )
+    return part
 
 
 def _narrow(

@@ -14,8 +14,10 @@ OWN_KEY = "own"
 #: The sizes of the values that were left out, by JSON Pointer.
 Omitted = dict[str, int]
 
+_HOW_TO_READ = "To read an omitted path, give it as _fields, with no _offset."
 _FRAME = len(b'{"result":,"_mcp":}')
-_LEAST_ROOM = 80
+#: Enough for any one character, so that every result leads further.
+_LEAST_ROOM = 16
 #: What a report needs at most, apart from the arguments in it.
 _REPORT_BYTES = 345
 
@@ -41,10 +43,11 @@ class Reporter:
         self._cap = cap
         self._unit = unit
         self._total = total
-        self._shows_read = 2 * len(codec.encode(sequel.again)) + _REPORT_BYTES <= cap
-        if (room := self.room({})) < _LEAST_ROOM:
-            # The arguments alone fill the cap. A result that could lead nowhere would be worse.
-            self._cap += cap // 2 - room
+        # Where the arguments take much of the cap, whatever is only advice gives way.
+        arguments = len(codec.encode(sequel.again))
+        self._advises = arguments + _REPORT_BYTES <= cap
+        self._shows_read = 2 * arguments + _REPORT_BYTES <= cap
+        self._cap += max(_LEAST_ROOM - self.room({}), 0)
 
     def room(self, omitted: Omitted) -> int:
         """Return the bytes left for the value, wherever the run starts and stops."""
@@ -67,12 +70,13 @@ class Reporter:
                 report["next"] = sequel.next_page
         elif sequel.again is not None:
             report["next"] = sequel.again | {"_offset": stop}
-            # The envelope's own link would skip the rest of this page.
-            notes.append("Go on with _mcp.next.")
+            if self._advises:
+                # The envelope's own link would skip the rest of this page.
+                notes.append("Go on with _mcp.next.")
         if omitted:
             report["omitted"] = omitted
             if sequel.again is not None:
-                notes.append("To read an omitted path, give it as _fields, with no _offset.")
+                notes.append(_HOW_TO_READ if self._advises else "Read by _fields.")
                 if self._shows_read:
                     report["read"] = sequel.again | {"_fields": [next(iter(omitted))]}
         return report | {"note": " ".join(notes)} if notes else report

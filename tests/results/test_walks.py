@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from tests.results.listings import PAGINATORS, listing
 from tests.results.reading import follow, ids_from, read_whole, report_of, size_of, whole_rows
+from tests.support.agent import error_of
 
 KEYS = ["a", "b/c", "~d", "é", "_mcp", "0", "", "x.y", "k" * 90]
 
@@ -80,11 +81,20 @@ def test_an_answer_that_cannot_be_repeated_is_under_the_cap(answer, agent, seed)
         assert "next" not in report_of(json.loads(result["content"][0]["text"]))
 
 
-@pytest.mark.parametrize("length", [150, 300, 400, 450, 3000])
+@pytest.mark.parametrize("length", [150, 200])
 @pytest.mark.parametrize("paginator", PAGINATORS)
 def test_long_arguments_do_not_stop_progress(serve, agent, paginator, length):
     rows = [{"id": index, "text": "x" * 700 * (index == 3)} for index in range(9)]
     serve(listing(rows, paginator), 500)
 
-    most = 500 if length <= 150 else 500 + length
-    assert whole_rows(agent, {"remark": "r" * length}, most) == rows
+    assert whole_rows(agent, {"remark": "r" * length}, 500) == rows
+
+
+@pytest.mark.parametrize("paginator", PAGINATORS)
+def test_arguments_too_long_to_repeat_are_refused_and_never_break_the_cap(serve, agent, paginator):
+    serve(listing([{"id": n, "text": "x" * 700 * (n == 0)} for n in range(9)], paginator), 500)
+
+    results = [agent.call("it", {"remark": "r" * length}) for length in range(200, 600, 20)]
+
+    assert max(map(size_of, results)) <= 500
+    assert "too long to repeat" in error_of(results[-1])["error"]

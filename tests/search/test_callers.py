@@ -145,3 +145,16 @@ def test_confirmation_is_asked_through_the_caller(mount, reader):
     }
     data_of(through(agent, "call_write_tool", "wipe", **answer))
     assert len(runs) == 1
+
+
+def test_next_leads_through_the_reading_caller_to_every_row_once(settings, agent, books):
+    settings.DJANGO_MCP = {"CATALOG": "search", "MAX_RESULT_BYTES": 500}
+    seen, calls, arguments = [], 0, {"_fields": ["id", "title", "author"]}
+    while arguments is not None:
+        result = through(agent, "call_read_tool", "book_list", arguments)
+        assert len(result["content"][0]["text"].encode()) <= 500
+        page = data_of(result)
+        seen += [row["id"] for row in page["results"]]
+        calls, arguments = calls + 1, page.get("_mcp", {}).get("next")
+    assert calls > 2
+    assert sorted(seen) == sorted(book.pk for book in books.values())

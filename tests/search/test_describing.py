@@ -80,13 +80,14 @@ def test_a_body_that_is_one_or_many_is_shown_once(serve, agent):
 def test_a_long_schema_says_each_shape_once_and_accepts_the_same(serve, agent):
     link = object_of({"id": {"type": "integer"}, "url": {**TEXT, "maxLength": 5}})
     maybe = {"anyOf": [link, {"type": "null"}]}
-    properties = {f"plain{n}": link for n in range(20)}
-    properties |= {f"told{n}": {**maybe, "description": f"Link {n}."} for n in range(20)}
+    properties = {f"plain{n}": link for n in range(10)}
+    properties |= {f"told{n}": {**maybe, "description": f"Link {n}."} for n in range(10)}
     properties["choice"] = {"anyOf": [{**TEXT, "enum": ["a"]}, {"type": "null"}]}
     serve(properties, required=["plain0"])
     result = agent.call("describe_tool", {"name": "it"})
     assert result["content"][0]["text"].count("maxLength") <= 3
     schema = data_of(result)["inputSchema"]
+    assert list(schema["properties"]) == list(properties)
     assert schema["properties"]["told7"]["description"] == "Link 7."
     Draft202012Validator.check_schema(schema)
     folded = Draft202012Validator(schema)
@@ -97,10 +98,17 @@ def test_a_long_schema_says_each_shape_once_and_accepts_the_same(serve, agent):
             assert folded.is_valid(arguments) == whole.is_valid(arguments), arguments
 
 
-def test_a_very_long_schema_has_a_line_for_each_simple_argument(serve, agent):
+def test_a_long_schema_with_little_repetition_stays_json_schema(serve, agent):
+    properties = {f"field_{n}": {**TEXT, "description": f"Story {n}. " * 20} for n in range(40)}
+    serve(properties)
+    assert described(agent)["inputSchema"]["properties"] == properties
+
+
+def test_a_long_and_repetitive_schema_is_in_shorthand(serve, agent):
+    flags = [f"flag{number}" for number in range(150)]
     serve(
         {
-            "story": {**TEXT, "description": "x" * 3000},
+            **dict.fromkeys(flags, FLAG),
             "size": {"anyOf": [{"type": "integer", "minimum": 1}, {"type": "null"}]},
             "tags": {"type": "array", "items": {**TEXT, "maxLength": 9}, "description": "Labels."},
             "tags__isnull": FLAG,
@@ -109,7 +117,6 @@ def test_a_very_long_schema_has_a_line_for_each_simple_argument(serve, agent):
     )
     answer = described(agent)
     assert answer["inputSchema"]["properties"] == {
-        "story": "string: " + "x" * 3000,
         "size": "integer|null, minimum 1",
         "tags": {
             "type": "[string, maxLength 9]",
@@ -118,6 +125,7 @@ def test_a_very_long_schema_has_a_line_for_each_simple_argument(serve, agent):
         },
         "code": {**TEXT, "pattern": "^a"},
     }
+    assert answer["inputSchema"]["patternProperties"] == {f"^({'|'.join(flags)})$": "boolean"}
     assert "short for a schema" in answer["legend"]
 
 
@@ -127,7 +135,7 @@ def test_choices_and_descriptions_are_shortened_only_over_the_cap(serve, agent):
     serve(properties)
     whole = described(agent)["inputSchema"]["properties"]
     assert whole["zone"]["enum"] == zones
-    assert whole["story"].count("Long.") == 500
+    assert whole["story"]["description"].count("Long.") == 500
     serve(properties, MAX_RESULT_BYTES=1500)
     result = agent.call("describe_tool", {"name": "it"})
     assert len(result["content"][0]["text"].encode()) <= 1500

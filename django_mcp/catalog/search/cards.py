@@ -7,10 +7,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise, takewhile
-from typing import Any, Literal
+from typing import Literal
 
 from django_mcp.catalog import names
 from django_mcp.catalog.search import english
+from django_mcp.catalog.search.clues import Clues, read_clues, sources_of, split_compound
 from django_mcp.catalog.search.query import words_of
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.tools.descriptions import plain_text
@@ -31,6 +32,8 @@ _ROUTINE |= {"partial", "bulk", "pk"}
 class Card:
     tool: Tool
     kind: Kind
+    #: Whether it is an @action.
+    is_extra: bool
     #: A PUT beside a PATCH, and a write to a whole collection beside the one to a member.
     replaces: bool
     in_bulk: bool
@@ -41,8 +44,11 @@ class Card:
     subject: list[str]
     owner: list[str]
     context: list[str]
+    #: What its model calls the subject, in words that the path lacks.
+    alias: list[str]
     tags: tuple[str, ...]
     paragraphs: list[str]
+    background: str
     fields: str
 
     def entry(self) -> JSONObject:
@@ -70,43 +76,77 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
         here[tuple(path)].add(tool.route.method)
         if path and _is_parameter(path[-1]):
             below[tuple(path[:-1])].add(tool.route.method)
-    split, fields_of = cache(words_of), cache(_field_names)
+    read, words = cache(read_clues), cache(words_of)
+    clues_of = {tool: read(sources_of(tool.route)) for tool in tools}
+    parts = _split_segments(paths, clues_of)
     cards = []
     for tool, path in paths.items():
-        method = tool.route.method
+        method, clues = tool.route.method, clues_of[tool]
         literal = [part for part in path if not _is_parameter(part)]
         owners = [a for a, b in pairwise(path[:-1]) if _is_parameter(b) and not _is_parameter(a)]
         segments = literal[min(shared, max(len(literal) - 1, 0)) :]
-        subject = split(literal[-1]) if literal else []
-        owner = [word for part in owners[-1:] for word in split(part) if word not in subject]
+        subject = parts[literal[-1]] if literal else []
+        owner = parts[owners[-1]] if owners else []
+        alias = clues.label
+        # An @action belongs to its viewset's collection, and the model is that collection's.
+        is_extra = "name" in tool.route.callback.initkwargs
+        if is_extra:
+            owner, alias = [word for part in literal[-2:-1] for word in parts[part]] + alias, []
+        owner = _others(owner, subject)
+        alias = _others(alias, subject + owner)
         tags, paragraphs = _documentation(tool)
-        context = [word for part in (*segments, *tags) for word in split(part)]
+        context = [word for part in segments for word in parts[part]]
+        context += [word for tag in tags for word in words(tag)]
         if tool.name != names.path_name(tool.route):
-            context += [word for word in split(tool.name) if word not in _ROUTINE]
+            context += [word for word in words(tool.name) if word not in _ROUTINE]
+        kind = _kind(tool, path, here[tuple(path)])
         cards.append(
             Card(
                 tool=tool,
-                kind=_kind(tool, path, here[tuple(path)]),
+                kind=kind,
+                is_extra=is_extra,
                 replaces=method == "PUT" and "PATCH" in here[tuple(path)],
-                in_bulk=method in _KINDS and method in below[tuple(path)],
+                in_bulk=(method in _KINDS and method in below[tuple(path)])
+                or not english.BULK.isdisjoint(subject),
                 segments=segments,
                 subject=subject,
                 owner=owner,
-                context=[word for word in _distinct(context) if word not in subject + owner],
+                context=_others(context, subject + owner),
+                alias=alias,
                 tags=tags,
                 paragraphs=paragraphs,
-                fields=fields_of(tool.route.setting("serializer_class") or None),
+                background=clues.background,
+                # Elsewhere a field is neither a filter nor something to set.
+                fields={"list": f"{clues.fields} {clues.filters}", "update": clues.fields}.get(
+                    kind, ""
+                ),
             )
         )
     return cards
+
+
+def _split_segments(paths: dict[Tool, list[str]], clues: dict[Tool, Clues]) -> dict[str, list[str]]:
+    """Return the words of each segment, as the view that tells the most of them apart has them."""
+    parts: dict[str, list[str]] = defaultdict(list)
+    seen = ((segment, clues[tool].spelling) for tool, path in paths.items() for segment in path)
+    for segment, spelling in dict.fromkeys(seen):
+        words = [part for word in words_of(segment) for part in split_compound(word, spelling)]
+        parts[segment] = max(parts[segment], words, key=len)
+    return parts
 
 
 def _is_parameter(segment: str) -> bool:
     return "{" in segment
 
 
-def _distinct(words: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(words))
+def _others(words: Iterable[str], known: list[str]) -> list[str]:
+    """Return each word once, unless it is a known one or that one's singular."""
+    others: list[str] = []
+    for word in words:
+        forms = {word, word + "s", word + "es", word[:-1] + "ies"}
+        if forms.isdisjoint(known) and forms.isdisjoint(others):
+            others.append(word)
+    return others
 
 
 def _kind(tool: Tool, path: list[str], methods_here: set[str]) -> Kind:
@@ -115,10 +155,11 @@ def _kind(tool: Tool, path: list[str], methods_here: set[str]) -> Kind:
     if tool.route.method in _KINDS:
         return _KINDS[tool.route.method]
     # A POST to orders/{id}/remove_item/ says what it does in words.
-    deed = english.DEEDS.get(next(iter(words_of(path[-1])), "")) if path else None
+    said = (word for word in words_of("".join(path[-1:])) if word not in english.BULK)
+    deed = english.DEEDS.get(next(said, ""))
     if tool.route.action == "create" or (tool.route.method == "POST" and "GET" in methods_here):
         return "create"
-    return "act" if deed is None or deed == "read" else deed
+    return deed if deed in ("create", "update", "delete") else "act"
 
 
 def _documentation(tool: Tool) -> tuple[tuple[str, ...], list[str]]:
@@ -129,15 +170,3 @@ def _documentation(tool: Tool) -> tuple[tuple[str, ...], list[str]]:
         return (), []
     paragraphs = [plain_text(tool.mark.title), *description.split("\n\n")]
     return tuple(map(str, tags)), [p for p in paragraphs if p.strip() and p != str(tool.route)]
-
-
-def _field_names(serializer_class: Any) -> str:
-    """Read a serializer's field names off its class: building the fields would be slow."""
-    meta = getattr(serializer_class, "Meta", None)
-    fields = getattr(meta, "fields", None)
-    if not isinstance(fields, list | tuple):
-        options = getattr(getattr(meta, "model", None), "_meta", None)
-        excluded = getattr(meta, "exclude", None) or ()
-        fields = [f.name for f in getattr(options, "fields", ()) if f.name not in excluded]
-        fields += getattr(serializer_class, "_declared_fields", ())
-    return " ".join(_distinct(words_of(" ".join(map(str, fields)))))

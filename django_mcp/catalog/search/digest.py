@@ -9,7 +9,9 @@ from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.schema.records import Schema
 
-_VERY_LONG_BYTES = 2500
+#: Shorthand is harder to read, so a schema that fits must be this long and shrink this far for it.
+_LONG_BYTES = 3000
+_WORTH_CONDENSING = 0.8
 _LEGEND = f"An argument plus one of its {SUFFIXES} is an argument too; '{SAME}' means same type."
 _SHORTENED = "Descriptions and lists of choices are shortened to fit. Every argument is here."
 _NAMES_ONLY = "There is room for the names of the arguments alone."
@@ -28,30 +30,34 @@ def digest(definition: JSONObject, cap: int | None, offset: int = 0) -> bytes:
 
 
 def _versions(definition: JSONObject) -> Iterator[JSONObject]:
+    """Yield ever shorter answers, beginning with the one to give if there is room."""
     inputs = fold(definition["inputSchema"])
-    whole = definition | _written_out(inputs)
+    plain, condensed = _notations(inputs)
+    size = len(codec.encode(plain))
+    pays = size > _LONG_BYTES and len(codec.encode(condensed)) < size * _WORTH_CONDENSING
+    whole = definition | (condensed if pays else plain)
     if "outputSchema" in whole:
         outputs = whole.pop("outputSchema")
         yield whole | {"outputSchema": without_repeats(fold(outputs))}
         whole["_mcp"] = {"omitted": ["outputSchema"]}
     yield whole
+    whole.pop("legend", None)
     for choices, characters in _ALLOWANCES:
-        yield whole | {
-            "description": _clip(definition["description"], max(characters, 80)),
-            **_written_out(_shorten(choices, characters, inputs)),
-            "_mcp": {**whole.get("_mcp", {}), "note": _SHORTENED},
-        }
+        for notation in _notations(_shorten(choices, characters, inputs)):
+            yield whole | {
+                "description": _clip(definition["description"], max(characters, 80)),
+                **notation,
+                "_mcp": {**whole.get("_mcp", {}), "note": _SHORTENED},
+            }
 
 
-def _written_out(inputs: Schema) -> JSONObject:
-    """Return the input schema at its shortest, with a word on whatever in it is our own."""
-    inputs = without_repeats(inputs)
-    text = codec.encode(inputs)
-    legend = [_LEGEND] if f'"{SUFFIXES}":{{"__'.encode() in text else []
-    if len(text) > _VERY_LONG_BYTES:
-        inputs = map_children(inputs, shorthand.abbreviate)
-        legend.append(shorthand.LEGEND)
-    return {"inputSchema": inputs, **({"legend": " ".join(legend)} if legend else {})}
+def _notations(inputs: Schema) -> tuple[JSONObject, JSONObject]:
+    """Write the input schema as JSON Schema and in shorthand, with a word on what is our own."""
+    plain: JSONObject = {"inputSchema": without_repeats(inputs)}
+    if f'"{SUFFIXES}":{{"__'.encode() in codec.encode(inputs):
+        plain["legend"] = _LEGEND
+    legend = f"{plain.get('legend', '')} {shorthand.LEGEND}".lstrip()
+    return plain, {"inputSchema": shorthand.condense(inputs), "legend": legend}
 
 
 def _shorten(choices: int, characters: int, schema: Schema) -> Schema:

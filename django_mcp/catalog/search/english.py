@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Deed = Literal["read", "create", "update", "delete", "act"]
+Deed = Literal["read", "create", "update", "delete", "act", "other"]
 
 _VERBS: dict[Deed, str] = {
     "read": """browse, count, describe, display, enumerate, fetch, filter, find, get, give me,
@@ -29,34 +29,50 @@ DEEDS: dict[str, Deed] = {
 }
 
 _LIKE_WORDS = """
-    user account person people member someone colleague teammate
+    user account person people member someone colleague staff employee
     me whoami myself profile
+    customer client buyer
+    supplier vendor
+    product item article
     organization organisation org company
+    team group
     history audit change activity log
     settings configuration config preferences options
     status state health progress
     statistics stats count metrics summary
     comment note remark
+    tag label
+    email mail message
+    notification alert
     file document attachment
-    image picture photo
+    image picture photo avatar logo thumbnail
     permission rights access
-    available free unused spare
+    type kind category
+    available availability free unused
+    trace follow track
+    assignment association link membership
     run execute start launch trigger kick
     cancel stop abort halt
+    complete finish done close
     sync synchronize refresh pull
     validate check verify test valid
-    approve accept
+    approve accept confirm
     deny reject decline refuse
+    enable activate
+    disable deactivate suspend block
+    restore recover undelete undo revert reactivate
+    extend prolong renew postpone
+    move transfer
+    merge combine
+    subscribe follow watch
     copy clone duplicate
-    export download
+    export download pdf csv
     import upload load
-    assignment association link membership
-    type kind category
 """
-SYNONYMS: dict[str, tuple[str, ...]] = {
-    word: tuple(other for other in line.split() if other != word)
-    for line in _LIKE_WORDS.splitlines()
-    for word in line.split()
+_GROUPS = [set(line.split()) for line in _LIKE_WORDS.splitlines()]
+SYNONYMS: dict[str, list[str]] = {
+    word: sorted({other for group in _GROUPS if word in group for other in group} - {word})
+    for word in _LIKE_WORDS.split()
 }
 
 
@@ -70,12 +86,13 @@ QUESTIONS = _set(
 #: The word after one of these is a noun, even if it could be a verb.
 DETERMINERS = _set("a an the this that these those my our your their its his her each every any")
 ONE = _set("a an one single this specific particular id detail details")
-MANY = _set("all several multiple many bulk batch every")
+BULK = _set("bulk batch")
+MANY = BULK | _set("all several multiple many every once")
 #: What follows one of these is the setting of a request, and less often its object.
 PREPOSITIONS = _set("at by for from in inside into of on onto to under with within")
 FILLERS = (
     (QUESTIONS | DETERMINERS | ONE | MANY | PREPOSITIONS)
-    - _set("bulk batch")
+    - BULK
     | _set("""
         about again also am and another anything as be been being but called can could d different
         don down everything exist exists far had he here i if it just know let like ll longer m may

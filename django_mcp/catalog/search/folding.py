@@ -131,33 +131,9 @@ def _fold_types(schema: Schema) -> Schema:
 
 
 def without_repeats(root: Schema) -> Schema:
-    """Say each shape once. A short schema is easier to read as it is."""
-    return root if len(codec.encode(root)) <= _SHORT_BYTES else _share_shapes(_group_alike(root))
-
-
-def _group_alike(schema: Schema) -> Schema:
-    """Make one pattern of the optional properties that differ in name alone."""
-    schema = map_children(schema, _group_alike)
-    if "properties" not in schema or "patternProperties" in schema:
-        return schema
-    alike: dict[bytes, list[str]] = defaultdict(list)
-    for name, member in schema["properties"].items():
-        if name.isidentifier() and name not in schema.get("required", ()):
-            alike[codec.encode(member)].append(name)
-    patterns = {}
-    for member, names in alike.items():
-        if (len(names) - 1) * len(member) >= _WORTH_SHARING_BYTES:
-            patterns[f"^({'|'.join(names)})$"] = codec.decode(member)
-            for name in names:
-                del schema["properties"][name]
-    if patterns and not schema["properties"]:
-        del schema["properties"]
-    return schema | {"patternProperties": patterns} if patterns else schema
-
-
-def _share_shapes(root: Schema) -> Schema:
-    """Put each shape that is often repeated under ``$defs``, once."""
-    if "$defs" in root or b'"$ref"' in codec.encode(root):
+    """Put often repeated shapes under ``$defs``. A short schema reads better as it is."""
+    text = codec.encode(root)
+    if len(text) <= _SHORT_BYTES or "$defs" in root or b'"$ref"' in text:
         return root
     uses: Counter[bytes] = Counter()
     numbers: dict[bytes, str] = {}

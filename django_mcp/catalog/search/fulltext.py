@@ -8,6 +8,9 @@ from threading import Lock
 
 Connections = dict[int, tuple[Lock, sqlite3.Connection]]
 
+# A word that no query has. Were most rows of a field empty, BM25 would take the rest for very long.
+_BLANK = "\ue000"
+
 
 class FullText:
     """Takes each field's texts, in the order of the documents. Any thread may search.
@@ -41,7 +44,7 @@ class FullText:
                     f"CREATE VIRTUAL TABLE {field} "
                     "USING fts5(text, content='', tokenize='porter unicode61')"
                 )
-                rows = enumerate(texts)
+                rows = enumerate(text or _BLANK for text in texts)
                 connection.executemany(f"INSERT INTO {field}(rowid, text) VALUES (?, ?)", rows)
         entry = self._connections.setdefault(os.getpid(), (Lock(), connection))
         if entry[1] is not connection:

@@ -18,12 +18,12 @@ from django_mcp.catalog.search.fulltext import FullText
 from django_mcp.catalog.search.query import Query, read_query, words_of
 from django_mcp.routes.route import Route
 
-_NAMING_FIELDS = {"subject": 1.0, "owner": 0.7, "context": 0.5}
+_NAMING_FIELDS = {"subject": 1.0, "alias": 0.8, "owner": 0.7, "context": 0.5}
 _FIELD_WEIGHTS = _NAMING_FIELDS | {"summary": 0.35, "details": 0.2, "fields": 0.2}
 _SYNONYM_WEIGHT = 0.6
 _PREFIX_WEIGHT = 0.5
 _SHORTEST_PREFIX = 3
-#: How well each kind of tool suits each verb. None is for a request that has no known verb.
+#: How well each kind of tool suits each verb. None is for no verb, "other" for an unknown one.
 _SUITABILITY: dict[Deed | None, dict[Kind, float]] = {
     None: {"list": 1, "retrieve": 0.9, "create": 0.85, "update": 0.85, "delete": 0.7, "act": 1},
     "read": {"list": 1, "retrieve": 0.85, "act": 0.55},
@@ -31,11 +31,17 @@ _SUITABILITY: dict[Deed | None, dict[Kind, float]] = {
     "update": {"update": 1, "act": 0.65, "create": 0.4},
     "delete": {"delete": 1, "act": 0.6},
     "act": {"act": 1, "create": 0.9, "update": 0.75, "list": 0.55, "delete": 0.5},
+    "other": {"act": 1, "create": 0.8, "update": 0.8, "list": 0.7, "retrieve": 0.7, "delete": 0.6},
 }
 _UNSUITABLE = 0.3
 _SECOND_CHOICE = 0.45
 _ASKED_FOR = 1.15
 _WITH_ITS_OWNER = 1.35
+#: An action is often asked for in other words than its name's.
+_UNNAMED_ACTION = 1.5
+#: From the third on, methods of one collection make way for other things.
+_ONE_MORE_SIBLING = 0.6
+_CANDIDATES_PER_PLACE = 8
 _COST_OF_A_SEGMENT = 0.03
 _WORDS_KEPT = 256
 _KINDS_OF_REQUEST_KEPT = 32
@@ -58,19 +64,21 @@ class Index:
         self._text = FullText(
             {
                 "subject": [" ".join(card.subject) for card in cards],
+                "alias": [" ".join(card.alias) for card in cards],
                 "owner": [" ".join(card.owner) for card in cards],
                 "context": [" ".join(card.context) for card in cards],
                 "summary": [split(" ".join(card.paragraphs[:1])) for card in cards],
-                "details": [split(" ".join(card.paragraphs[1:])) for card in cards],
-                # Elsewhere a field is neither a filter nor something to set.
-                "fields": [c.fields if c.kind in ("list", "update") else "" for c in cards],
+                "details": [split(" ".join([*c.paragraphs[1:], c.background])) for c in cards],
+                "fields": [card.fields for card in cards],
             }
         )
-        self._vocabulary = {word for c in cards for word in (*c.subject, *c.owner, *c.context)}
-        self._initials: dict[str, list[str]] = {}
-        for segment in dict.fromkeys(segment for card in cards for segment in card.segments):
-            if len(words := words_of(segment)) > 1:
-                self._initials.setdefault("".join(word[0] for word in words), words)
+        self._vocabulary = {w for c in cards for w in (*c.subject, *c.context)}
+        #: The subjects of several words, by their initials and by those words run together.
+        self._phrases: dict[str, tuple[list[str], float]] = {}
+        for words in (card.subject for card in cards if len(card.subject) > 1):
+            self._phrases.setdefault("".join(word[0] for word in words), (words, _SYNONYM_WEIGHT))
+            for pair in (words, *map(list, pairwise(words))):
+                self._phrases.setdefault(_singular("".join(pair)), (pair, 1.0))
         self._matches = lru_cache(_WORDS_KEPT)(self._look_up)
         self._fitness = lru_cache(_KINDS_OF_REQUEST_KEPT)(self._weigh)
 
@@ -79,7 +87,13 @@ class Index:
         scores = self._score(read_query(text))
         cards = self._cards
         allowed = (n for n in sorted(scores) if cards[n].tool.route not in refused)
-        best = [cards[number] for number in nlargest(limit, allowed, key=scores.__getitem__)]
+        candidates = nlargest(limit * _CANDIDATES_PER_PLACE, allowed, key=scores.__getitem__)
+        siblings: Counter[tuple[str, ...]] = Counter()
+        for number in candidates:
+            collection = tuple(cards[number].segments)
+            scores[number] *= _ONE_MORE_SIBLING ** max(siblings[collection] - 1, 0)
+            siblings[collection] += 1
+        best = [cards[number] for number in nlargest(limit, candidates, key=scores.__getitem__)]
         named = self._by_name.get(text.strip())
         if named is None or named.tool.route in refused:
             return best
@@ -95,9 +109,12 @@ class Index:
             named.update(matches.in_subject)
             owned.update(matches.in_owner)
         for number, count in named.items():
-            totals[number] *= 1 + min(1, count / len(self._cards[number].subject))
+            totals[number] *= 1 + min(1, count / (len(self._cards[number].subject) or 1))
         for number in owned & named.keys():
             totals[number] *= _WITH_ITS_OWNER
+        for number in owned - named.keys():
+            if self._cards[number].is_extra:
+                totals[number] *= _UNNAMED_ACTION
         replaces = not query.verbs.isdisjoint(("replace", "overwrite"))
         fitness = self._fitness(query.deeds, query.one, query.many, replaces)
         return {number: total * fitness[number] for number, total in totals.items()}
@@ -110,9 +127,9 @@ class Index:
             kinds["retrieve"] = kinds["list"]
         in_bulk = _ASKED_FOR if many else _SECOND_CHOICE
         return [
-            kinds[card.kind]
+            kinds["act" if card.is_extra and "other" in deeds else card.kind]
             * (in_bulk if card.in_bulk else 1)
-            * (_SECOND_CHOICE if card.replaces and not replaces else 1)
+            * (_UNSUITABLE if card.replaces and not replaces else 1)
             / (1 + _COST_OF_A_SEGMENT * len(card.segments))
             for card in self._cards
         ]
@@ -125,10 +142,14 @@ class Index:
             if not self._vocabulary.isdisjoint((joined, joined + "s")):
                 terms.setdefault(joined, 1.0)
         for word, weight in query.terms.items():
-            if self._vocabulary.isdisjoint((word, word + "s", word.removesuffix("s"))):
-                spelt_out = self._initials.get(word) or self._initials.get(word.removesuffix("s"))
-                for part in spelt_out or ():
-                    terms.setdefault(part, weight * _SYNONYM_WEIGHT)
+            if self._vocabulary.isdisjoint((word, word + "s", _singular(word))):
+                phrase = self._phrases.get(word) or self._phrases.get(_singular(word))
+                parts, likeness = phrase or ([], 0)
+                for part in parts:
+                    terms.setdefault(part, weight * likeness)
+            # To send again is to resend.
+            if "again" in query.words and "re" + word in self._vocabulary:
+                terms.setdefault("re" + word, 1.0)
         return terms
 
     def _look_up(self, word: str, is_verb: bool) -> Matches:
@@ -143,7 +164,7 @@ class Index:
             numbers[field] = list(scores)
             for number, score in scores.items():
                 totals[number] += _FIELD_WEIGHTS[field] * score
-        return Matches(totals, numbers["subject"], numbers["owner"])
+        return Matches(totals, [*{*numbers["subject"], *numbers["alias"]}], numbers["owner"])
 
     def _near_misses(self, field: str, word: str, *, found: bool) -> dict[int, float]:
         misses: dict[int, float] = {}
@@ -153,7 +174,11 @@ class Index:
             rows = self._text.scores(field, [word], prefix=True)
             rows += self._text.scores(field, starts) if starts else []
             misses = {number: score * _PREFIX_WEIGHT for number, score in rows}
-        if synonyms := english.SYNONYMS.get(word) or english.SYNONYMS.get(word.removesuffix("s")):
+        if synonyms := english.SYNONYMS.get(word) or english.SYNONYMS.get(_singular(word)):
             weight = _SYNONYM_WEIGHT / 2 if found else _SYNONYM_WEIGHT
             misses |= {n: score * weight for n, score in self._text.scores(field, synonyms)}
         return misses
+
+
+def _singular(word: str) -> str:
+    return word[:-3] + "y" if word.endswith("ies") else word.removesuffix("s")

@@ -10,7 +10,10 @@ from django_mcp.catalog.search.english import Deed
 
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ONESELF = re.compile(r"\b(am i|i am|my own|(logged|signed) in|current user)\b")
 _HOW_TO = re.compile(r"(how|where) (to|(do|can|would|should) (i|we|you))\b|(what|which) tool")
+# In "void an invoice" and "top up a card", the first word is a verb even if it is not a known one.
+_AFTER_A_VERB = (english.DETERMINERS - {"that"}) | {"up", "out", "off", "back"}
 _MOST_TERMS = 24
 _VERB_WEIGHT = 0.5
 _SETTING_WEIGHT = 0.65
@@ -44,6 +47,8 @@ def read_query(text: str) -> Query:
         deeds = {"create"}
     elif not deeds and not {"want", "need"}.isdisjoint(words):
         deeds = {"create", "read"}
+    elif not deeds and not _AFTER_A_VERB.isdisjoint(words[1:2]) and words[0] not in english.FILLERS:
+        deeds = {"other"}
     plain_verbs = frozenset(verb for verb, deed in verbs.items() if deed != "act")
     terms: dict[str, float] = {}
     weight = 1.0
@@ -54,6 +59,8 @@ def read_query(text: str) -> Query:
             terms.setdefault(word, weight)
         elif word in english.PREPOSITIONS and terms.keys() - verbs:
             weight = _SETTING_WEIGHT
+    if _ONESELF.search(" ".join(words)):
+        terms.setdefault("me", 1.0)
     if words[:1] == ["who"]:
         terms.setdefault("user", _VERB_WEIGHT)
     return Query(
