@@ -25,13 +25,15 @@ class URITemplate:
             raise ValueError(f"{text!r} repeats a variable")
         pattern = re.escape(literals[0])
         for index, (operator, after) in enumerate(zip(operators, literals[1:], strict=True)):
+            # Only in a query does "&" end a value.
+            value = "[^/?#&]" if "?" in "".join(literals[: index + 1]) else "[^/?#]"
             if operator:
                 pattern += f"([^?#]+){re.escape(after)}"
             elif 0 < index < len(operators) - 1:
                 # Atomic, or a long URI could have "{y}-{m}-{d}" try every way of splitting it.
-                pattern += f"(?>([^/?#&]+?){re.escape(after)})"
+                pattern += f"(?>({value}+?){re.escape(after)})"
             else:
-                pattern += f"([^/?#&]+){re.escape(after)}"
+                pattern += f"({value}+){re.escape(after)}"
         self._regex = re.compile(pattern + (r"(?:\?([^#]*))?" if query else "()"))
 
     def match(self, uri: str) -> dict[str, str] | None:

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 from threading import Event, Lock, Thread
-from time import sleep
+from time import monotonic, sleep
 
 import msgspec
 
@@ -11,6 +11,7 @@ from django_mcp.bus.base import Bus, Change, Receiver
 
 try:
     from redis import Redis, RedisError
+    from redis import TimeoutError as RedisTimeout
     from redis.backoff import NoBackoff
     from redis.retry import Retry
 except ImportError as error:
@@ -20,6 +21,8 @@ logger = logging.getLogger("django_mcp")
 
 #: Publishing is part of a request, which a sick Redis must not hold up for long.
 TIMEOUT_SECONDS = 1.0
+#: Nor once for each row that the request saves: after a timeout, nothing is tried for this long.
+REST_SECONDS = 5.0
 RECONNECT_SECONDS = 0.5
 
 
@@ -38,9 +41,22 @@ class RedisBus(Bus):
         self._lock = Lock()
         self._reader: Thread | None = None
         self._connected = Event()
+        self._resting_until = 0.0
+        self._missed = False
 
     def publish(self, change: Change) -> None:
-        self._redis.publish(self._channel, msgspec.json.encode(change))
+        # Listeners that stayed connected have no other way to learn of what was not sent.
+        missed, self._missed = self._missed, False
+        try:
+            if monotonic() < self._resting_until:
+                raise ConnectionError("Redis timed out a moment ago.")
+            news = Change("anything") if missed else change
+            self._redis.publish(self._channel, msgspec.json.encode(news))
+        except Exception as error:
+            self._missed = True
+            if isinstance(error, RedisTimeout):
+                self._resting_until = monotonic() + REST_SECONDS
+            raise
 
     def subscribe(self, receiver: Receiver) -> None:
         with self._lock:

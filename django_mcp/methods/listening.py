@@ -111,9 +111,8 @@ class Listening:
     def _probe_for(self, exchange: Exchange, uri: str) -> Probe:
         """Read the resource now, raising as resources/read would, and return a way to again."""
         resource, variables = find_resource(self._catalog, exchange, uri)
-        resource.check(
-            Exchange(exchange.message, exchange.caller, exchange.options), uri, variables
-        )
+        attempt = Exchange(exchange.message, exchange.caller, exchange.options)
+        resource.check(attempt, uri, variables, counted=True)
         return partial(_probe, exchange, resource, uri, variables)
 
 
@@ -127,7 +126,8 @@ def _probe(
         return 403, None
     attempt = Exchange(exchange.message, caller, exchange.options)
     with suppress(ProtocolError):
-        resource.check(attempt, uri, variables)
+        # Other people's writes must not use up the listener's allowance.
+        resource.check(attempt, uri, variables, counted=False)
     response = attempt.response
     if response is None:
         return 403, None

@@ -1,28 +1,46 @@
-"""Running a completer in a view's place, for a caller whom that view would let in."""
+"""Asking a view whether it would let a caller in: for a completer, and for a listener."""
 
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.core.handlers.base import BaseHandler
 from django.http import HttpResponse, HttpResponseBase, QueryDict
-from django.views.decorators.csrf import csrf_exempt
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from django_mcp.dispatch.request import InnerRequest, Plan
 from django_mcp.routes.route import Route
+from django_mcp.routes.wrappers import handler_is_wrapped, view_is_wrapped
 
-_CSRF_EXEMPT = csrf_exempt(lambda request: HttpResponse()).__code__
-# Wrappers that are known to judge nobody.
-_HARMLESS = ("api_view.<locals>", "isolate_view_method.<locals>")
 # Under ATOMIC_REQUESTS a refusal rolls back the open transaction, which must be the view's own.
 _atomic: Any = BaseHandler().make_view_atomic
 
 
+def spare_throttles(route: Route, plan: Plan) -> None:
+    """Have a GET run as usual but uncounted, if its view can be reached without a decorator."""
+    if not view_is_wrapped(route):
+        plan.gate = partial(_dispatch_unthrottled, route)
+
+
+def _dispatch_unthrottled(route: Route, request: InnerRequest) -> HttpResponseBase | None:
+    view = _make_view(route, request, throttles=False)
+    view.get = getattr(view, route.action)
+    dispatch = _atomic(partial(view.dispatch, request))
+    try:
+        response: HttpResponseBase = dispatch(*view.args, **view.kwargs)
+    except Exception:
+        # Middleware may have an answer to it, and sees only what Django's own call raises.
+        return None
+    return response
+
+
 @dataclass(slots=True)
 class Admission:
+    """Runs a completer in the view's place, behind the view's own policy."""
+
     route: Route
     suggest: Callable[[Request], list[str]]
     #: Whether decorators round the view have a say, besides its DRF policy.
@@ -31,42 +49,43 @@ class Admission:
     may_run_view: bool
     #: Kept out of the response, where a cache could store them or supply someone else's.
     values: list[str] | None = None
-    _query: str = ""
 
     def guard(self, plan: Plan) -> Plan:
+        plan.gate = partial(self._gate, plan.query)
         # No cache in the middleware has an answer for this URL, so none answers in our place.
-        self._query = plan.query
         plan.query = f"{plan.query}&_completion={secrets.token_hex(8)}".removeprefix("&")
-        plan.gate = self._gate
         return plan
 
-    def _gate(self, request: InnerRequest) -> HttpResponseBase:
-        request.META["QUERY_STRING"] = self._query
-        request.GET = QueryDict(self._query)
-        tried = self.decorators and (_wraps_view(self.route) or _wraps_handler(self.route))
-        response = (self._try_view(request) if tried else None) or _atomic(self._run)(
-            request, tried
-        )
+    def _gate(self, query: str, request: InnerRequest) -> HttpResponseBase:
+        request.META["QUERY_STRING"], request.GET = query, QueryDict(query)
+        response = self._admit(request)
         response["Cache-Control"] = "no-store"
         return response
 
-    def _try_view(self, request: InnerRequest) -> HttpResponseBase | None:
-        """Return the view's refusal, if any. Only a call can ask a decorator."""
-        if not self.may_run_view:
-            return HttpResponse(status=204)
+    def _admit(self, request: InnerRequest) -> HttpResponseBase:
+        throttles = self.throttles
+        if self.decorators and _may_have_a_guard(self.route):
+            # Only a real call can ask a decorator.
+            if not self.may_run_view:
+                return HttpResponse(status=204)
+            if refusal := self._refusal_of_view(request):
+                return refusal
+            throttles = False  # They have just counted it.
+        response: HttpResponseBase = _atomic(self._complete)(request, throttles)
+        return response
+
+    def _refusal_of_view(self, request: InnerRequest) -> HttpResponseBase | None:
         match: Any = request.resolver_match
         view = _atomic(match.func)
         response: HttpResponseBase = view(request.duplicate(), *match.args, **match.kwargs)
         # The value being typed is missing or made up, which a handler may well object to.
-        reached_handler = hasattr(response, "renderer_context") and not _wraps_handler(self.route)
-        if response.status_code < 300 or (reached_handler and response.status_code in (400, 404)):
+        from_handler = hasattr(response, "renderer_context") and not handler_is_wrapped(self.route)
+        if response.status_code < 300 or (from_handler and response.status_code in (400, 404)):
             return None
         return response
 
-    def _run(self, request: InnerRequest, already_throttled: bool) -> HttpResponseBase:
-        view = self.route.make_view(request)
-        if already_throttled or not self.throttles:
-            view.check_throttles = lambda request: None
+    def _complete(self, request: InnerRequest, throttles: bool) -> HttpResponseBase:
+        view = _make_view(self.route, request, throttles=throttles)
         try:
             view.initial(view.request, *view.args, **view.kwargs)
             self.values = self.suggest(view.request)
@@ -78,28 +97,13 @@ class Admission:
         return HttpResponse(status=204)
 
 
-def _wraps_view(route: Route) -> bool:
-    """Whether any code stands between the URL pattern and DRF's own dispatch."""
-    callback = route.callback
-    if getattr(callback, "__code__", None) is not _CSRF_EXEMPT:
-        return True
-    made_by = getattr(getattr(callback.__wrapped__, "__code__", None), "co_qualname", "")
-    is_plain = made_by in ("View.as_view.<locals>.view", "ViewSetMixin.as_view.<locals>.view")
-    return not is_plain or route.view_class.dispatch is not APIView.dispatch
+def _make_view(route: Route, request: InnerRequest, *, throttles: bool) -> Any:
+    view = route.make_view(request)
+    if not throttles:
+        view.check_throttles = lambda request: None
+    return view
 
 
-def _wraps_handler(route: Route) -> bool:
-    handler = route.handler
-    while _code_name(handler).startswith(_HARMLESS):
-        handler = getattr(handler, "__wrapped__", None) or handler.__closure__[0].cell_contents
-    # A wrapper either names what it wraps or, if it has no functools.wraps, closes over it.
-    enclosed = (cell.cell_contents for cell in getattr(handler, "__closure__", None) or ())
-    return (
-        not _code_name(handler)
-        or hasattr(handler, "__wrapped__")
-        or any(callable(value) and not isinstance(value, type) for value in enclosed)
-    )
-
-
-def _code_name(function: Any) -> str:
-    return getattr(getattr(function, "__code__", None), "co_qualname", "")
+def _may_have_a_guard(route: Route) -> bool:
+    own_dispatch = route.view_class.dispatch is not APIView.dispatch
+    return own_dispatch or view_is_wrapped(route) or handler_is_wrapped(route)

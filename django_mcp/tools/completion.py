@@ -1,9 +1,10 @@
 """Suggesting values for a prompt's argument or a template's variable."""
 
 from collections.abc import Iterable
+from enum import Enum, EnumType
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from rest_framework.request import Request
 
@@ -30,6 +31,9 @@ def complete(exchange: Exchange, subject: Readable, asked: params.Completion) ->
     if name not in subject.parameters:
         raise ProtocolError(INVALID_PARAMS, f"{subject.name} has no argument {quoted(name)}.")
     source, parameter = subject.mark.complete.get(name), subject.parameters[name]
+    if isinstance(source, EnumType):
+        # Such as a model's TextChoices, which is callable but no function.
+        source = [member.value for member in cast("type[Enum]", source)]
     choices = list(_choices(parameter.schema)) if source is None and parameter else []
     if source is None and not choices:
         return {"completion": {"values": [], "hasMore": False}}

@@ -1,8 +1,10 @@
 """One subscription to changes: what it asked for, and what it may be told."""
 
 import logging
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from threading import Lock, Timer
 from time import monotonic
 from urllib.parse import unquote
@@ -16,11 +18,14 @@ from django_mcp.protocol.messages import notification
 logger = logging.getLogger("django_mcp")
 
 CHECKERS = 4
+#: How many listeners in a row share a database connection, which costs more than most checks.
+BATCH = 50
 
 #: Reads a resource as the listener, for its status and, if it cannot be told yet, how long to wait.
 Probe = Callable[[], tuple[int, float | None]]
 
 _checkers = ThreadPoolExecutor(CHECKERS, thread_name_prefix="mcp-listeners")
+_queue: deque[Callable[[], None]] = deque()
 
 
 class Listener:
@@ -86,7 +91,8 @@ class Listener:
                 _reminders.add(self)
                 return
             self._busy = True
-        _checkers.submit(self._pass_on)
+        _queue.append(self._pass_on)
+        _checkers.submit(_work_off_queue)
 
     def _hear(self, change: Change) -> None:
         with self._lock:
@@ -117,7 +123,6 @@ class Listener:
         except Exception:
             logger.exception("Failed to tell a listener of a change.")
         finally:
-            connections.close_all()
             self._busy = False
             self.wake()
 
@@ -142,6 +147,13 @@ class Listener:
     def _tell(self, method: str, **params: str) -> None:
         if not self._closed:
             self._send(notification(method, {**params, **self._stamp}))
+
+
+def _work_off_queue() -> None:
+    with suppress(IndexError):
+        for _ in range(BATCH):
+            _queue.popleft()()
+    connections.close_all()
 
 
 def _aliases_of(uri: str) -> set[str]:

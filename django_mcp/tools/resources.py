@@ -12,6 +12,7 @@ from django_mcp.protocol.errors import INVALID_PARAMS, LEGACY_RESOURCE_NOT_FOUND
 from django_mcp.routes.route import Route
 from django_mcp.schema.describer import Describer
 from django_mcp.schema.records import Parameter
+from django_mcp.tools.admission import spare_throttles
 from django_mcp.tools.calls import Call
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.tools.inquiry import InputRequired
@@ -49,12 +50,14 @@ class Resource(Readable):
     def prepare(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> Job:
         return self._job(partial(self._read, exchange, uri, variables))
 
-    def check(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> None:
+    def check(
+        self, exchange: Exchange, uri: str, variables: dict[str, str], *, counted: bool
+    ) -> None:
         """Raise unless the caller can read it, and can without being asked anything."""
         if self.writes:
             raise ProtocolError(INVALID_PARAMS, "Reading this resource changes things.")
         try:
-            self._fetch(exchange, uri, variables)
+            self._fetch(exchange, uri, variables, counted=counted)
         except InputRequired:
             raise ProtocolError(INVALID_PARAMS, "This resource needs an answer first.") from None
 
@@ -70,14 +73,19 @@ class Resource(Readable):
         response = self._fetch(exchange, uri, variables)
         return {"contents": contents_of(response, uri, self.mark.mime_type)}
 
-    def _fetch(self, exchange: Exchange, uri: str, variables: dict[str, str]) -> InnerResponse:
+    def _fetch(
+        self, exchange: Exchange, uri: str, variables: dict[str, str], *, counted: bool = True
+    ) -> InnerResponse:
         groups = groups_by_variable(self.route)
         path = {groups[name]: value for name, value in variables.items() if name in groups}
         query = [(name, value) for name, value in variables.items() if name not in groups]
         with refusals_as_errors():
             try:
                 with Call(exchange, "resource", self.name, variables, uri=uri) as call:
-                    response = self._send(call, self.planner.plan(exchange.caller, path, query))
+                    plan = self.planner.plan(exchange.caller, path, query)
+                    if not counted:
+                        spare_throttles(self.route, plan)
+                    response = self._send(call, plan)
             except ArgumentError:
                 raise resource_not_found(exchange, uri) from None
         if response.status in (404, 410):

@@ -63,6 +63,11 @@ def test_choices_and_lists_complete_by_prefix(mount, agent, name, typed, expecte
     assert values(complete(agent, name, typed)) == expected
 
 
+def test_a_choices_class_completes_as_its_values(mount, agent):
+    mount(path("p/", prompt(Book.Genre).as_view()))
+    assert values(complete(agent, value="sci")) == ["science_fiction"]
+
+
 def test_a_function_gets_the_request_with_the_other_arguments(mount, agent):
     def titles(request, typed):
         return [typed, request.user, request.query_params.urlencode()]

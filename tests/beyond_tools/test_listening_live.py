@@ -49,6 +49,11 @@ def test_under_wsgi_listeners_cannot_take_every_thread(library):
         eventually(lambda: is_admitted(agent))
 
 
+def test_under_wsgi_a_client_can_hang_up_and_at_once_listen_again(library):
+    with library.serve("gunicorn") as server, library.agent(server, "reader") as agent:
+        assert [is_admitted(agent) for _ in range(5)] == [True] * 5
+
+
 def test_a_worker_with_one_thread_neither_offers_nor_serves_listening(library):
     with (
         library.serve("gunicorn", "--threads", "1") as server,

@@ -3,12 +3,20 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
+from django.http import HttpResponseGone
 from django.urls import path
+from django.utils.deprecation import MiddlewareMixin
+from django.views.decorators.cache import never_cache
 from rest_framework.decorators import api_view
-from rest_framework.throttling import BaseThrottle
+from rest_framework.response import Response
+from rest_framework.routers import SimpleRouter
+from rest_framework.throttling import BaseThrottle, UserRateThrottle
+from rest_framework.viewsets import ReadOnlyModelViewSet
 
 from django_mcp import MCPView, Server, describe_resource, describe_route, notify
 from django_mcp.bus import Change, MemoryBus
+from testproject.library.models import Book
+from testproject.library.serializers import BookSerializer
 from tests.beyond_tools.site import views
 from tests.beyond_tools.streams import SUBSCRIPTION, events_of, gist
 from tests.support.agent import LEGACY, Agent
@@ -19,6 +27,11 @@ pytestmark = pytest.mark.django_db(transaction=True, databases=["default", "othe
 class BrokenBus(MemoryBus):
     def publish(self, change):
         raise ConnectionError("The bus is down.")
+
+
+class MissingIsGone(MiddlewareMixin):
+    def process_exception(self, request, error):
+        return HttpResponseGone() if isinstance(error, Book.DoesNotExist) else None
 
 
 class Listener:
@@ -134,7 +147,42 @@ def test_a_resource_that_has_gone_is_reported_once(listen, agent, reader, neighb
         assert listener.heard() == expected
 
 
-def test_an_update_waits_for_a_throttle_and_is_not_lost(listen, agent, book, monkeypatch):
+def test_other_peoples_writes_do_not_use_up_a_listeners_throttle(listen, mount, agent, book):
+    class Twice(UserRateThrottle):
+        rate = "2/hour"
+
+    @describe_resource("book://{id}")
+    class Books(ReadOnlyModelViewSet):
+        queryset = Book.objects.all()
+        serializer_class = BookSerializer
+        throttle_classes = [Twice]
+
+    router = SimpleRouter()
+    router.register("books", Books)
+    mount(*router.urls, BUS="memory")
+    listener = listen(agent, uri := f"book://{book.pk}")
+    for _ in range(5):
+        notify.resource_updated(uri)
+        assert listener.heard() == [uri]
+    assert agent.result("resources/read", {"uri": uri})["contents"]
+    assert agent.rpc("resources/read", {"uri": uri})["error"]["data"]["status"] == 429
+
+
+def test_middleware_still_answers_for_a_view_that_raises(listen, mount, settings, agent, book):
+    @describe_resource("book://{id}")
+    @api_view(["GET"])
+    def view(request, pk):
+        return Response(Book.objects.get(pk=pk).title)
+
+    settings.MIDDLEWARE = [*settings.MIDDLEWARE, f"{__name__}.MissingIsGone"]
+    mount(path("books/<int:pk>/", view), BUS="memory")
+    listener = listen(agent, uri := f"book://{book.pk}")
+    book.delete()
+    notify.resource_updated(uri)
+    assert listener.heard() == [uri]
+
+
+def test_a_decorated_views_update_waits_for_its_throttle(listen, mount, agent, book):
     verdicts = iter([True, False, True])
 
     class Moody(BaseThrottle):
@@ -144,7 +192,8 @@ def test_an_update_waits_for_a_throttle_and_is_not_lost(listen, agent, book, mon
         def wait(self):
             return 1
 
-    monkeypatch.setattr(views.BookView, "throttle_classes", [Moody])
+    view = never_cache(views.BookView.as_view(throttle_classes=[Moody]))
+    mount(path("books/<int:pk>/", view), BUS="memory")
     listener = listen(agent, uri := f"book://{book.pk}")
     notify.resource_updated(uri)
     assert gist(next(listener.events)) == uri

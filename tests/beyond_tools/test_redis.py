@@ -4,9 +4,10 @@ from contextlib import ExitStack
 from types import SimpleNamespace
 
 import pytest
+from redis import Redis
 
-from tests.beyond_tools.streams import deploy_site, gist, listening, redis_server
-from tests.support.processes import free_port
+from tests.beyond_tools.streams import deploy_site, eventually, gist, listening, redis_server
+from tests.support.processes import PATIENCE, free_port
 
 pytestmark = pytest.mark.redis
 
@@ -57,6 +58,29 @@ def test_a_restart_that_the_writer_slept_through_loses_nothing(cluster):
         next(events)
         writer.call("announce")
         assert gist(next(events)) == "tools/list_changed"
+
+
+def test_a_redis_that_stalls_is_left_alone_and_listeners_catch_up(cluster):
+    writer, listener = cluster.agents
+    with cluster.redis(), Redis.from_url(cluster.url) as redis:
+        writer.call("announce")
+        with listening(listener, resourceSubscriptions=[BOOK]) as events:
+            next(events)
+            connections = redis.info()["total_connections_received"]
+            redis.client_pause(PATIENCE * 1000, all=False)
+            for _ in range(5):
+                assert writer.call("announce", {"uri": BOOK})["content"] == []
+            # Each attempt that times out costs a connection.
+            assert redis.info()["total_connections_received"] - connections < 5
+            redis.client_unpause()
+            published = redis.info("commandstats")["cmdstat_publish"]["calls"]
+            eventually(
+                lambda: (
+                    writer.call("announce", {"uri": "book://2"})
+                    and redis.info("commandstats")["cmdstat_publish"]["calls"] > published
+                )
+            )
+            assert gist(next(events)) == BOOK
 
 
 def test_stdio_hears_of_a_web_servers_change_but_not_of_another_projects(cluster, deploy):

@@ -74,6 +74,8 @@ def test_a_read_gives_what_http_gives(site, agent, book):
     [
         ("x://{name}/{kind}{?page,q}", "x://Bront%C3%AB/a?q=%26+b", {"kind": "a", "q": "& b"}),
         ("x://{name}/{y}-{m}-{d}", "x://Brontë/1847-10-16", {"y": "1847", "m": "10", "d": "16"}),
+        ("x://{name}/{tag}", "x://Brontë/R&D", {"tag": "R&D"}),
+        ("x://{name}?a={a}&b={b}", "x://Brontë?a=1&b=2", {"a": "1", "b": "2"}),
         ("x://{name}/{+file}/{n}", "x://Brontë/a/b.txt/2", {"file": "a/b.txt", "n": "2"}),
     ],
 )

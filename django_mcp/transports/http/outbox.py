@@ -30,6 +30,10 @@ class Outbox:
             with suppress(RuntimeError):
                 self._wake_task()
 
+    def nudge(self) -> None:
+        """End a ``take`` that is waiting, though there may be nothing to take."""
+        self._filled.set()
+
     def take(self, timeout: float) -> list[JSONObject]:
         self._filled.wait(timeout)
         return self._drain()

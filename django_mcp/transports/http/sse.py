@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from threading import BoundedSemaphore, Event
+from time import sleep
 from weakref import finalize
 
 from django.core.handlers.asgi import ASGIRequest
@@ -15,7 +16,7 @@ from django_mcp.dispatch.idling import release_connections, release_thread
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, METHOD_NOT_FOUND, ProtocolError
-from django_mcp.tools.channel import Channel
+from django_mcp.tools.channel import TOO_MANY_LISTENERS, Channel
 from django_mcp.tools.exchange import Exchange, Job
 from django_mcp.transports.http.outbox import Outbox
 from django_mcp.transports.http.replies import reply_response
@@ -28,9 +29,12 @@ WSGI_KEEP_ALIVE_SECONDS = 1.0
 ASGI_KEEP_ALIVE_SECONDS = 15.0
 #: The status is fixed once a stream starts, so a prompt refusal gets this long to have its own.
 GRACE_SECONDS = 0.25
+#: How many keep-alives, and how far apart, show which clients have gone.
+ROLL_CALLS, ROLL_CALL_SECONDS = 5, 0.05
 
 _workers = ThreadPoolExecutor(WORKERS, thread_name_prefix="mcp")
 _idle = BoundedSemaphore(WORKERS)
+_wsgi_outboxes: set[Outbox] = set()
 
 
 def can_listen(request: HttpRequest) -> bool:
@@ -81,6 +85,14 @@ def _listen(request: HttpRequest, exchange: Exchange, job: Job) -> HttpResponseB
     limit = None if isinstance(request, ASGIRequest) else exchange.options.max_wsgi_listeners
     channel = exchange.channel = Channel(outbox.put, limit=limit)
     reply = job.run()
+    # To change what it hears of, a client hangs up and at once listens again.
+    for _ in range(0 if limit is None else ROLL_CALLS):
+        if reply.get("error", {}).get("code") != TOO_MANY_LISTENERS:
+            break
+        for other in _wsgi_outboxes.copy():
+            other.nudge()
+        sleep(ROLL_CALL_SECONDS)
+        reply = job.run()
     if "error" in reply:
         return reply_response(reply, modern=True)
     channel.reply(reply)
@@ -118,6 +130,7 @@ class _Stream:
 class _SyncStream(_Stream):
     def __iter__(self) -> Iterator[bytes]:
         try:
+            _wsgi_outboxes.add(self.outbox)
             release_connections()
             yield self._events()
             while not self._is_complete():
@@ -125,6 +138,7 @@ class _SyncStream(_Stream):
                 yield self._events()
         finally:
             self.close()
+            _wsgi_outboxes.discard(self.outbox)
 
 
 class _AsyncStream(_Stream):
