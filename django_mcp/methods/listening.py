@@ -5,6 +5,7 @@ from functools import partial
 
 from django_mcp.bus import Bus
 from django_mcp.catalog.catalog import Catalog
+from django_mcp.dispatch.caller import Caller
 from django_mcp.methods.reading import find_resource
 from django_mcp.protocol import params
 from django_mcp.protocol.codec import JSONObject
@@ -12,14 +13,12 @@ from django_mcp.protocol.errors import INVALID_PARAMS, INVALID_REQUEST, Protocol
 from django_mcp.protocol.messages import notification
 from django_mcp.tools.channel import Channel
 from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.listeners import Listener, Probe
+from django_mcp.tools.listeners import RETRY_SECONDS, Listener, Probe
 from django_mcp.tools.resources import Resource
 
 SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId"
 #: Each one costs a request to its view, now and at every change.
 MOST_RESOURCES = 100
-#: How long to wait after a view has failed, or is throttled and does not say for how long.
-RETRY_SECONDS = 30
 
 _TOO_MANY = f"A listener may subscribe to {MOST_RESOURCES} resources at most."
 
@@ -98,7 +97,9 @@ class Listening:
         self, exchange: Exchange, request_id: int | str | None, lists: set[str], stamp: JSONObject
     ) -> Listener:
         channel = _channel_of(exchange)
-        listener = Listener(self._bus, channel.send, lists, stamp)
+        identify = channel.identify or (lambda: exchange.caller)
+        end = partial(channel.end, request_id)
+        listener = Listener(self._bus, channel.send, lists, stamp, identify=identify, end=end)
         channel.admit(request_id, listener, exchange.caller, exchange.options.max_listeners)
         return listener
 
@@ -117,13 +118,8 @@ class Listening:
 
 
 def _probe(
-    exchange: Exchange, resource: Resource, uri: str, variables: dict[str, str]
+    exchange: Exchange, resource: Resource, uri: str, variables: dict[str, str], caller: Caller
 ) -> tuple[int, float | None]:
-    identify = _channel_of(exchange).identify
-    try:
-        caller = identify() if identify else exchange.caller
-    except PermissionError:
-        return 403, None
     attempt = Exchange(exchange.message, caller, exchange.options)
     with suppress(ProtocolError):
         # Other people's writes must not use up the listener's allowance.

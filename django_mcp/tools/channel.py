@@ -6,6 +6,7 @@ from threading import RLock
 from django_mcp.dispatch.caller import Caller
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import ProtocolError
+from django_mcp.protocol.messages import notification
 from django_mcp.tools.listeners import Listener
 
 #: Outside the range that JSON-RPC reserves, as MCP asks of an application's own codes.
@@ -21,7 +22,8 @@ _lock = RLock()
 class Channel:
     """``limit`` caps the process's listeners, in place of ``MAX_LISTENERS``.
 
-    ``identify`` looks the caller up afresh, for one that no view will authenticate.
+    ``identify`` looks the caller up afresh, and raises PermissionError if it may listen no more.
+    An ``exclusive`` channel carries one request, and ends with its reply.
     """
 
     def __init__(
@@ -30,12 +32,15 @@ class Channel:
         identify: Callable[[], Caller] | None = None,
         *,
         limit: int | None = None,
+        exclusive: bool = False,
     ) -> None:
         self.send = send
         self.identify = identify
         self.limit = limit
         #: By the id of the request that opened each. That of a legacy handshake is under None.
         self.listeners: dict[int | str | None, Listener] = {}
+        self._exclusive = exclusive
+        self._withheld: dict[int | str | None, JSONObject] = {}
         self._closed = False
 
     def admit(
@@ -57,11 +62,27 @@ class Channel:
 
     def reply(self, reply: JSONObject) -> None:
         """Send a reply, unless its request goes on as a listener."""
-        if "error" in reply or reply["id"] not in self.listeners:
+        with _lock:
+            if "error" not in reply and reply["id"] in self.listeners:
+                self._withheld[reply["id"]] = reply
+                return
+        self.send(reply)
+
+    def end(self, request_id: int | str | None) -> None:
+        """End a listener from this side. A legacy client has no request to end, and keeps its."""
+        if request_id is None:
+            return
+        with _lock:
+            reply = self._withheld.get(request_id)
+            self.cancel(request_id)
+        if reply is not None:
             self.send(reply)
+            if not self._exclusive:
+                self.send(notification("notifications/cancelled", {"requestId": request_id}))
 
     def cancel(self, request_id: int | str | None) -> None:
         with _lock:
+            self._withheld.pop(request_id, None)
             if listener := self.listeners.pop(request_id, None):
                 listener.close()
                 del _owners[listener]

@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from django.db import connections
 
 from django_mcp.bus import Bus, Change
+from django_mcp.dispatch.caller import Caller
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.messages import notification
 
@@ -20,21 +21,34 @@ logger = logging.getLogger("django_mcp")
 CHECKERS = 4
 #: How many listeners in a row share a database connection, which costs more than most checks.
 BATCH = 50
+#: How long to wait after a failure, or a throttle that does not say for how long.
+RETRY_SECONDS = 30
 
 #: Reads a resource as the listener, for its status and, if it cannot be told yet, how long to wait.
-Probe = Callable[[], tuple[int, float | None]]
+Probe = Callable[[Caller], tuple[int, float | None]]
 
 _checkers = ThreadPoolExecutor(CHECKERS, thread_name_prefix="mcp-listeners")
 _queue: deque[Callable[[], None]] = deque()
 
 
 class Listener:
-    """Holds no thread. Changes that come faster than they can be passed on are told once."""
+    """Holds no thread. Changes that come faster than they can be passed on are told once.
+
+    ``identify`` gives the caller as of now, or raises PermissionError. ``end`` is then called.
+    """
 
     def __init__(
-        self, bus: Bus, send: Callable[[JSONObject], None], lists: set[str], stamp: JSONObject
+        self,
+        bus: Bus,
+        send: Callable[[JSONObject], None],
+        lists: set[str],
+        stamp: JSONObject,
+        *,
+        identify: Callable[[], Caller],
+        end: Callable[[], None],
     ) -> None:
         self._bus, self._send, self._lists = bus, send, lists
+        self._identify, self._end = identify, end
         #: What the params of every notification hold.
         self._stamp = stamp
         self._probes: dict[str, Probe] = {}
@@ -115,26 +129,34 @@ class Listener:
             for change in due:
                 del self._pending[change]
         try:
-            for change in due:
+            caller = self._identify()
+            while due and not self._closed:
+                change = due[0]
                 if change.subject != "resource":
                     self._tell(f"notifications/{change.subject}/list_changed")
-                elif not self._closed and self._may_know_of(change):
+                elif self._may_know_of(change, caller):
                     self._tell("notifications/resources/updated", uri=change.uri)
+                del due[0]
+        except PermissionError:
+            # Left open, the stream would be deaf, and its client would never sign in again.
+            self._end()
         except Exception:
             logger.exception("Failed to tell a listener of a change.")
+            self._put_off(due, RETRY_SECONDS)
         finally:
             self._busy = False
             self.wake()
 
-    def _may_know_of(self, change: Change) -> bool:
+    def _may_know_of(self, change: Change, caller: Caller) -> bool:
         """Ask the view each time: a token or a right can be taken away while the stream is open."""
         probe = self._probes.get(change.uri)
         if probe is None:
             return False
-        status, wait = probe()
+        status, wait = probe(caller)
+        if status == 401:
+            raise PermissionError
         if wait is not None:
-            with self._lock:
-                self._pending[change] = monotonic() + wait
+            self._put_off([change], wait)
             return False
         # That it has gone is news, once. A row hidden from the caller looks just the same.
         if status in (404, 410) and change.uri not in self._missing:
@@ -143,6 +165,10 @@ class Listener:
         if status < 300:
             self._missing.discard(change.uri)
         return status < 300
+
+    def _put_off(self, changes: list[Change], seconds: float) -> None:
+        with self._lock:
+            self._pending.update(dict.fromkeys(changes, monotonic() + seconds))
 
     def _tell(self, method: str, **params: str) -> None:
         if not self._closed:

@@ -124,18 +124,25 @@ def test_a_stream_with_nothing_to_wait_for_ends_at_once(listen, agent):
     assert (listener.accepted, reply["result"]["_meta"][SUBSCRIPTION]) == ({}, 1)
 
 
-@pytest.mark.parametrize("loss", ["right", "token"])
-def test_a_listener_that_loses_access_is_told_no_more(listen, librarian, loss):
+def test_a_listener_that_loses_a_right_is_told_no_more(listen, librarian):
     listener = listen(Agent(librarian), "library://ledger")
     notify.resource_updated("library://ledger")
     assert listener.heard() == ["library://ledger"]
-    if loss == "token":
-        librarian.auth_token.delete()
-    else:
-        librarian.is_staff = False
-        librarian.save()
+    librarian.is_staff = False
+    librarian.save()
     notify.resource_updated("library://ledger")
     assert listener.heard() == []
+
+
+def test_a_listener_whose_token_has_gone_is_ended(listen, librarian):
+    listener = listen(Agent(librarian), "library://ledger")
+    librarian.auth_token.delete()
+    notify.resource_updated("library://ledger")
+    (reply,) = listener.events
+    assert (reply["result"]["resultType"], reply["result"]["_meta"][SUBSCRIPTION]) == (
+        "complete",
+        1,
+    )
 
 
 def test_a_resource_that_has_gone_is_reported_once(listen, agent, reader, neighbour, book):

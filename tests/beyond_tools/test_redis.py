@@ -83,6 +83,20 @@ def test_a_redis_that_stalls_is_left_alone_and_listeners_catch_up(cluster):
             assert gist(next(events)) == BOOK
 
 
+def test_stdio_ends_the_listener_of_a_user_who_has_been_deactivated(cluster):
+    change = (
+        "from django_mcp import notify;"
+        "User.objects.filter(username='neighbour').update(is_active=False);"
+        "notify.tools_changed()"
+    )
+    with cluster.redis(), cluster.library.stdio("--user", "neighbour") as agent:
+        agent.rpc("subscriptions/listen", {"notifications": {"toolsListChanged": True}})
+        assert cluster.library.manage("shell", "-c", change).returncode == 0
+        reply, cancellation = agent.read(), agent.read()
+    assert (reply["id"], reply["result"]["resultType"]) == (1, "complete")
+    assert (gist(cancellation), cancellation["params"]) == ("cancelled", {"requestId": 1})
+
+
 def test_stdio_hears_of_a_web_servers_change_but_not_of_another_projects(cluster, deploy):
     stranger = deploy_site(deploy, BUS=f"{cluster.url}/2")
     with cluster.redis(), cluster.library.stdio("--user", "reader") as agent:

@@ -83,7 +83,7 @@ def _listen(request: HttpRequest, exchange: Exchange, job: Job) -> HttpResponseB
         return reply_response(error.reply(exchange.message.id), modern=True)
     outbox = Outbox()
     limit = None if isinstance(request, ASGIRequest) else exchange.options.max_wsgi_listeners
-    channel = exchange.channel = Channel(outbox.put, limit=limit)
+    channel = exchange.channel = Channel(outbox.put, limit=limit, exclusive=True)
     reply = job.run()
     # To change what it hears of, a client hangs up and at once listens again.
     for _ in range(0 if limit is None else ROLL_CALLS):
