@@ -24,7 +24,6 @@ def site(db, mount, settings):
             *notes.urlpatterns,
             path("accounts/login/", LoginView.as_view()),
             path("o/", include("oauth2_provider.urls")),
-            path("", include("django_mcp.contrib.oauth.urls")),
             **{"OAUTH": True, "AUTHENTICATION_CLASSES": notes.AUTHENTICATORS, **options},
         )
 

@@ -11,7 +11,7 @@ import jwt
 import pytest
 from cryptography.hazmat.primitives.asymmetric import rsa
 from django.test import Client
-from django.urls import include, path
+from django.urls import path
 from rest_framework.authentication import TokenAuthentication
 from rest_framework_simplejwt.authentication import JWTAuthentication
 from rest_framework_simplejwt.tokens import AccessToken
@@ -69,7 +69,6 @@ def serve(key_set_url, monkeypatch, mount, settings, reader):
         mount(
             notes.notes_at("notes", {"authentication_classes": classes}),
             path("other/", MCPView.as_view(server=Server())),
-            path("", include("django_mcp.contrib.oauth.urls")),
             OAUTH=oauth,
             AUTHENTICATION_CLASSES=classes,
         )

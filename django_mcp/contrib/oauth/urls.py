@@ -1,4 +1,4 @@
-"""The discovery documents. ``django_mcp.urls`` includes them when the OAUTH setting is on."""
+"""The discovery documents. ``django_mcp.urls`` includes them."""
 
 from django.urls.resolvers import RegexPattern
 
