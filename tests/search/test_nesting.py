@@ -21,6 +21,9 @@ class GiftCardViewSet(Things):
     @action(detail=False, methods=["post"])
     def batch_create(self, request): ...
 
+    @action(detail=True, methods=["post"], url_path="ps")
+    def add_greeting(self, request, pk): ...
+
 
 class Circulation(Things):
     queryset = Loan.objects.all()
@@ -31,7 +34,7 @@ def tenant(mount):
     router = SimpleRouter()
     router.register("giftcards", GiftCardViewSet, basename="giftcard")
     router.register("circ", Circulation, basename="circ")
-    router.register("wishes", Things, basename="wish")
+    router.register("submissions", Things, basename="submission")
     routes = path("api/shops/<shop>/", include(router.urls))
     me = path("api/me/", Things.as_view({"get": "list"}))
     mount(routes, me, EXPOSE="all", CATALOG="search")
@@ -46,6 +49,8 @@ def tenant(mount):
         ("create a gift card", "post_api_shops__shop_giftcards"),
         ("send a gift card again", "post_api_shops__shop_giftcards__id_resend"),
         ("list the loans", "get_api_shops__shop_circ"),
+        ("write a greeting", "post_api_shops__shop_giftcards__id_ps"),
+        ("submit something", "post_api_shops__shop_submissions"),
         ("who am I?", "get_api_me"),
     ],
 )
@@ -59,4 +64,4 @@ def test_an_unknown_verb_brings_up_the_actions_of_the_thing(agent):
 
 def test_the_areas_name_the_collections_under_a_tenant(agent):
     description = agent.list_tools()["search_tools"]["description"]
-    assert "shops (circ, wishes, giftcards)" in description
+    assert "shops (circ, submissions, giftcards)" in description

@@ -28,6 +28,7 @@ from tests.support.agent import data_of, error_of
         ("leave a note on an invoice", "post_api_invoices__id_notes"),
         ("comment on an invoice", "get_api_invoices__id_notes"),
         ("abort an invoice", "post_api_invoices__id_cancel"),
+        ("call the invoice off", "post_api_invoices__id_cancel"),
         ("a hopeless debt", "post_api_invoices__id_void"),
         ("add a policy", "post_api_policies"),
         ("add a status", "post_api_statuses"),

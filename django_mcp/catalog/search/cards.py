@@ -44,7 +44,7 @@ class Card:
     subject: list[str]
     owner: list[str]
     context: list[str]
-    #: What its model calls the subject, in words that the path lacks.
+    #: What its model or its handler calls the subject, in words that the path lacks.
     alias: list[str]
     tags: tuple[str, ...]
     paragraphs: list[str]
@@ -91,7 +91,8 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
         # An @action belongs to its viewset's collection, and the model is that collection's.
         is_extra = "name" in tool.route.callback.initkwargs
         if is_extra:
-            owner, alias = [word for part in literal[-2:-1] for word in parts[part]] + alias, []
+            owner = [word for part in literal[-2:-1] for word in parts[part]] + clues.label
+            alias = [word for word in words(tool.route.action) if word not in _ROUTINE]
         owner = _others(owner, subject)
         alias = _others(alias, subject + owner)
         tags, paragraphs = _documentation(tool)
@@ -155,8 +156,10 @@ def _kind(tool: Tool, path: list[str], methods_here: set[str]) -> Kind:
     if tool.route.method in _KINDS:
         return _KINDS[tool.route.method]
     # A POST to orders/{id}/remove_item/ says what it does in words.
-    said = (word for word in words_of("".join(path[-1:])) if word not in english.BULK)
-    deed = english.DEEDS.get(next(said, ""))
+    said = [word for word in words_of("".join(path[-1:])) if word not in english.BULK][:1]
+    # So does its handler, if that is add_item. A method's name, such as post, does not.
+    said += [word for word in words_of(tool.route.action)[:1] if word != tool.route.method.lower()]
+    deed = next(filter(None, map(english.DEEDS.get, said)), None)
     if tool.route.action == "create" or (tool.route.method == "POST" and "GET" in methods_here):
         return "create"
     return deed if deed in ("create", "update", "delete") else "act"

@@ -1,5 +1,6 @@
 """The everyday words of a request, and what they mean to any HTTP API."""
 
+import re
 from typing import Literal
 
 Deed = Literal["read", "create", "update", "delete", "act", "other"]
@@ -74,6 +75,28 @@ SYNONYMS: dict[str, list[str]] = {
     word: sorted({other for group in _GROUPS if word in group for other in group} - {word})
     for word in _LIKE_WORDS.split()
 }
+#: Verbs of two words, and the one word that an API would have for each.
+PHRASAL_VERBS = {
+    ("turn", "down"): "reject",
+    ("call", "off"): "cancel",
+    ("sign", "off"): "approve",
+    ("bring", "back"): "restore",
+    ("roll", "back"): "revert",
+    ("pay", "back"): "refund",
+    ("turn", "on"): "enable",
+    ("turn", "off"): "disable",
+    ("switch", "on"): "enable",
+    ("switch", "off"): "disable",
+}
+_IRREGULAR_VERB = re.compile(
+    r"(.{3,}mi(?=t)|.+scri(?=b)|regist(?=er)|appl(?=y)).{1,2}(ted|ed|ing)?"
+)
+
+
+def root_of(verb: str) -> str | None:
+    """Return what a verb shares with its noun where stems differ: "submit" and "submission"."""
+    match = _IRREGULAR_VERB.fullmatch(verb)
+    return match and match[1]
 
 
 def _set(text: str) -> frozenset[str]:

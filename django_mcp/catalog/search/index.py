@@ -161,6 +161,9 @@ class Index:
             scores = dict(self._text.scores(field, forms))
             if field in _NAMING_FIELDS and not is_verb:
                 scores = self._near_misses(field, word, found=bool(scores)) | scores
+            if field == "subject" and (root := english.root_of(word)):
+                rows = self._text.scores(field, [root], prefix=True)
+                scores = {number: score * _PREFIX_WEIGHT for number, score in rows} | scores
             numbers[field] = list(scores)
             for number, score in scores.items():
                 totals[number] += _FIELD_WEIGHTS[field] * score

@@ -37,7 +37,7 @@ class Query:
 
 
 def read_query(text: str) -> Query:
-    words = words_of(text)
+    words = _with_plain_verb(words_of(text))
     asks = bool(words) and words[0] in english.QUESTIONS and not _HOW_TO.match(" ".join(words))
     verbs = {} if asks else _verbs_in(words)
     deeds = set(verbs.values())
@@ -71,6 +71,14 @@ def read_query(text: str) -> Query:
         one=not english.ONE.isdisjoint(words) or any(map(str.isdigit, words)),
         many=not english.MANY.isdisjoint(words),
     )
+
+
+def _with_plain_verb(words: list[str]) -> list[str]:
+    """Make "reject the offer" of "turn the offer down"."""
+    for position, particle in enumerate(words[1:6], 1):
+        if verb := english.PHRASAL_VERBS.get((words[0], particle)):
+            return [verb, *words[1:position], *words[position + 1 :]]
+    return words
 
 
 def _verbs_in(words: list[str]) -> dict[str, Deed]:
