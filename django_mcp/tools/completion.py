@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from rest_framework.request import Request
 
-from django_mcp.exceptions import quoted
+from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.protocol import params
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INVALID_PARAMS, ProtocolError
@@ -58,8 +58,12 @@ def _admit(
     path = {groups[name]: value for name, value in others.items() if name in groups}
     query = [(name, value) for name, value in others.items() if name not in groups]
     try:
+        plan = subject.planner.plan(exchange.caller, path, query, loosely=True)
+    except ArgumentError:
+        # No value could complete a path that the other arguments, perhaps half typed, do not fit.
+        return []
+    try:
         with refusals_as_errors(), Call(exchange, subject.kind, subject.name, others) as call:
-            plan = subject.planner.plan(exchange.caller, path, query, loosely=True)
             response = call.send(admission.guard(plan))
     except InputRequired:
         # Completion has no way to carry a question.

@@ -76,6 +76,12 @@ def test_a_function_gets_the_request_with_the_other_arguments(mount, agent):
     assert values(complete(agent, value="E", author="Austen")) == ["E", "reader", "author=Austen"]
 
 
+def test_a_half_typed_path_value_is_no_error(mount, agent):
+    mount(path("p/<uuid:shelf>/<slug:title>/", prompt(["emma"]).as_view()))
+    assert values(complete(agent)) == ["emma"]
+    assert values(complete(agent, shelf="3f2")) == []
+
+
 def test_at_most_a_hundred_values_are_sent(mount, agent):
     mount(path("p/", prompt(lambda request, typed: range(10**9)).as_view()))
     completion = complete(agent)["result"]["completion"]
