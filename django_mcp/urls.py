@@ -1,3 +1,4 @@
+from django.apps import apps
 from django.urls import URLPattern, URLResolver, include, path
 
 from django_mcp.transports.http.view import MCPView
@@ -14,3 +15,6 @@ urlpatterns: list[URLPattern | URLResolver] = [
     # These match only where an endpoint has OAuth on.
     path("", include("django_mcp.contrib.oauth.urls")),
 ]
+
+if apps.is_installed("django_mcp.contrib.tasks"):
+    urlpatterns.append(path("mcp/tasks/", include("django_mcp.contrib.tasks.urls")))

@@ -108,15 +108,15 @@ def main():
 
     with listen(arguments.port) as server:
         server.set_app(StaticFilesHandler(application))
-        serving = threading.Thread(target=server.serve_forever, daemon=True)
-        serving.start()
+        threading.Thread(target=server.serve_forever, daemon=True).start()
         url = f"http://{HOST}:{server.server_port}"
         show_a_list_and_a_call(server.server_port, token)
         show_how_to_connect(url, token)
         if arguments.serve:
-            with suppress(KeyboardInterrupt):
-                print(f"\nServing on {url}/ until Ctrl-C.", flush=True)
-                serving.join()
+            # The worker answers Ctrl-C with SystemExit.
+            with suppress(KeyboardInterrupt, SystemExit):
+                print(f"\nServing on {url}/ and running tasks until Ctrl-C.", flush=True)
+                call_command("db_worker", "--no-reload", "--no-startup-delay", verbosity=0)
         else:
             print("\nThe server has stopped. To keep it running: make demo ARGS=--serve")
         server.shutdown()

@@ -10,7 +10,6 @@ urlpatterns = [
     path("accounts/login/", LoginView.as_view(), name="login"),
     path("api/", include("testproject.library.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("api/tasks/", include("django_mcp.contrib.tasks.urls")),
     path("", include("django_mcp.urls")),
     *static(settings.MEDIA_URL, document_root=settings.MEDIA_ROOT),
 ]

@@ -11,7 +11,10 @@ from testproject.settings import ALLOWED_HOSTS, DATABASE_PATH, DATABASES, INSTAL
 
 DEBUG = False
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "testserver"]
-INSTALLED_APPS = [*INSTALLED_APPS, "oauth2_provider", "tests.oddities"]
+# It adds two tools to every list, so only the tests that are about it install it.
+TASKS_APP = "django_mcp.contrib.tasks"
+INSTALLED_APPS = [app for app in INSTALLED_APPS if app != TASKS_APP]
+INSTALLED_APPS += ["oauth2_provider", "tests.oddities"]
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 POSTGRES_PORT = os.environ.get("TEST_POSTGRES_PORT")

@@ -218,8 +218,7 @@ def comparable(status, data, state):
 
 def test_every_tool_of_the_library_is_played(librarian):
     # A task's answer depends on the kind of caller by design. tests/tasks compares them.
-    tasks = {"loan_export", "get_task", "cancel_task"}
-    assert Agent(librarian).list_tools().keys() - tasks == TOOLS.keys()
+    assert Agent(librarian).list_tools().keys() - {"loan_export"} == TOOLS.keys()
 
 
 def test_tools_and_requests_agree(users):

@@ -24,7 +24,12 @@ TASK_SCENARIOS = [
 ]
 #: Unscored scenarios that have to pass too, by revision. Their fixtures go in site/.
 ALSO_REQUIRED = {
-    MODERN: ["http-header-validation", "json-schema-2020-12", *TASK_SCENARIOS],
+    MODERN: [
+        "http-header-validation",
+        "http-custom-header-server-validation",
+        "json-schema-2020-12",
+        *TASK_SCENARIOS,
+    ],
     LEGACY: ["json-schema-2020-12"],
 }
 

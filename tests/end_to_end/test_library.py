@@ -43,8 +43,6 @@ def test_marked_routes_are_tools_and_no_others(librarian):
         *(f"loan_{action}" for action in ["list", "retrieve", "return", "export"]),
         *(f"review_{action}" for action in every_action),
         "get_api_stats",
-        "get_task",
-        "cancel_task",
     }
 
 

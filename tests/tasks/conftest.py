@@ -1,13 +1,20 @@
 import pytest
+from django.core.checks.registry import registry
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 
+# Now, while the app is not installed: later tests would keep the URL that it adds.
+import django_mcp.urls  # noqa: F401
+from tests.settings import TASKS_APP
 from tests.tasks import jobs
 from tests.tasks.callers import TaskAgent
 
 
 @pytest.fixture(autouse=True)
-def _fresh_tasks(settings, tmp_path):
+def _fresh_tasks(settings, tmp_path, monkeypatch):
+    # Django keeps an app's checks after the app has gone.
+    monkeypatch.setattr(registry, "registered_checks", set(registry.registered_checks))
+    settings.INSTALLED_APPS = [*settings.INSTALLED_APPS, TASKS_APP]
     own = settings.CACHES["mcp_tasks"] | {"LOCATION": tmp_path / "cache"}
     settings.CACHES = settings.CACHES | {"mcp_tasks": own}
     jobs.given.clear()

@@ -10,6 +10,11 @@ from tests.tasks import jobs
 FRAMEWORK = "django.tasks" if django.VERSION >= (6, 0) else "django_tasks"
 
 
+@pytest.fixture(autouse=True)
+def _task_urls(mount):
+    mount(jobs.TASK_URLS)
+
+
 @pytest.fixture
 def immediate(settings):
     settings.TASKS = {"default": {"BACKEND": f"{FRAMEWORK}.backends.immediate.ImmediateBackend"}}
@@ -19,8 +24,13 @@ def warnings():
     return [message.id for message in run_checks(tags=["django_mcp"]) if ".W2" in message.id]
 
 
-def test_the_test_project_passes_the_checks():
+def test_the_test_projects_backend_and_cache_pass_the_checks():
     assert warnings() == []
+
+
+def test_a_urlconf_with_no_url_for_tasks_is_reported(mount):
+    mount()
+    assert warnings() == ["django_mcp.W203"]
 
 
 def test_a_backend_that_cannot_fetch_results_is_reported(immediate):

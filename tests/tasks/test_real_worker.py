@@ -3,9 +3,10 @@
 import time
 from dataclasses import replace
 
+import httpx2
 import pytest
 
-from tests.support.agent import data_of
+from tests.support.agent import RemoteAgent, data_of
 from tests.support.processes import PATIENCE
 from tests.tasks.callers import WITH_TASKS
 from tests.tasks.workers import task_worker
@@ -33,6 +34,7 @@ def wait_for(agent, task_id, **wanted):
 
 
 def test_the_result_arrives_though_the_web_server_is_restarted(site, gate):
+    gate.unlink(missing_ok=True)
     with site.serve() as first, site.agent(first, "reader", capabilities=WITH_TASKS) as agent:
         stopped = agent.call("start")["taskId"]
         wait_for(agent, stopped, statusMessage="Waiting for the file.")
@@ -58,3 +60,19 @@ def test_the_librarys_export_starts_in_one_stdio_process_and_ends_in_another(sit
     header = {"DJANGO_MCP_AUTHORIZATION": site.headers("reader")["Authorization"]}
     with replace(site, extra_env=header).stdio(capabilities=WITH_TASKS) as agent:
         assert data_of(wait_for(agent, task_id, status="completed")["result"]) == loans != []
+
+
+def test_the_app_alone_gives_tasks_to_a_second_endpoint_and_to_plain_http(site, gate):
+    gate.touch()
+    headers = site.headers("reader")
+    with (
+        site.serve() as server,
+        RemoteAgent(f"{server.url}/second/", headers=headers, capabilities=WITH_TASKS) as agent,
+        httpx2.Client(headers=headers, trust_env=False) as http,
+    ):
+        assert agent.list_tools().keys() == {"start", "get_task", "cancel_task"}
+        started = http.post(f"{server.url}/start/").json()
+        for task_id in (started["id"], agent.call("start")["taskId"]):
+            wait_for(agent, task_id, status="completed")
+        assert started["url"] == f"{server.url}/mcp/tasks/{started['id']}/"
+        assert http.get(started["url"]).json()["result"] == {"found": True}

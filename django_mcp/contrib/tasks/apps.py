@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.core import checks
 
 from django_mcp.contrib.tasks import framework, worker
-from django_mcp.contrib.tasks.checks import check_backends, check_cache
+from django_mcp.contrib.tasks.checks import check_backends, check_cache, check_url
 
 
 class TasksConfig(AppConfig):
@@ -21,3 +21,4 @@ class TasksConfig(AppConfig):
         framework.task_finished.connect(worker.forget_status)
         checks.register(check_backends, "django_mcp")
         checks.register(check_cache, "django_mcp", checks.Tags.caches)
+        checks.register(check_url, "django_mcp", checks.Tags.urls)

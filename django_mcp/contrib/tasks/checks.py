@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.core import checks
 from django.core.cache import caches
 from django.core.cache.backends.dummy import DummyCache
 from django.core.cache.backends.locmem import LocMemCache
 
+from django_mcp.contrib.tasks.addresses import HINT, NO_URL, task_templates
 from django_mcp.contrib.tasks.framework import task_backends
 from django_mcp.contrib.tasks.notes import OWN_CACHE, cache_alias
 
@@ -38,3 +40,9 @@ def check_cache(**kwargs: Any) -> list[checks.CheckMessage]:
             id="django_mcp.W202",
         )
     ]
+
+
+def check_url(**kwargs: Any) -> list[checks.CheckMessage]:
+    if not getattr(settings, "ROOT_URLCONF", None) or task_templates():
+        return []
+    return [checks.Warning(NO_URL, hint=HINT, id="django_mcp.W203")]

@@ -18,6 +18,8 @@ class Handle(NamedTuple):
     created: int
     #: Seconds from then until it expires.
     lifetime: int
+    #: The parameters in its URL besides the id, such as a tenant.
+    prefix: dict[str, str]
     #: The path of the view that made it, if that view has authenticators of its own.
     origin: str = ""
     #: The tool whose output schema the result must keep to, if any.

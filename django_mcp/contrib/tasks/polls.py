@@ -2,14 +2,11 @@
 
 from dataclasses import dataclass
 from typing import Literal
-from urllib.parse import unquote
 
-from django.urls import ResolverMatch, get_script_prefix
-
+from django_mcp.contrib.tasks.addresses import task_path
 from django_mcp.contrib.tasks.handles import Handle
-from django_mcp.contrib.tasks.responses import URL_NAME, task_path
 from django_mcp.contrib.tasks.states import State
-from django_mcp.contrib.tasks.views import STATE_ATTRIBUTE, UNKNOWN
+from django_mcp.contrib.tasks.views import STATE_ATTRIBUTE, UNKNOWN, TaskView
 from django_mcp.dispatch.request import Plan
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol import codec
@@ -48,11 +45,10 @@ def poll(call: Call, method: Method, task_id: str) -> Poll:
     # Only what we signed goes into a path.
     if (handle := Handle.open(task_id)) is None:
         raise _unknown()
-    path = unquote(task_path(task_id, call.exchange.caller.urlconf))
     plan = Plan(
         method=method,
-        path="/" + path.removeprefix(get_script_prefix()),
-        accepts=_is_task_url,
+        path=task_path(call.exchange.caller.urlconf, handle.prefix, task_id),
+        accepts=lambda match: getattr(match.func, "cls", None) is TaskView,
         headers={"Accept": "application/json"},
     )
     with call:
@@ -62,10 +58,6 @@ def poll(call: Call, method: Method, task_id: str) -> Poll:
     if response.status >= 300:
         raise PollRefused(failure_of(response))
     return Poll(task_id, handle, getattr(response.request, STATE_ATTRIBUTE), response)
-
-
-def _is_task_url(match: ResolverMatch) -> bool:
-    return match.url_name == URL_NAME
 
 
 def _unknown() -> PollRefused:

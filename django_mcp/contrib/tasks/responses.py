@@ -6,16 +6,15 @@ from math import ceil
 from time import time
 from typing import Any
 
-from django.core.exceptions import ImproperlyConfigured
-from django.urls import NoReverseMatch, reverse
+from django.urls import get_script_prefix, get_urlconf
+from django.utils.encoding import escape_uri_path
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 
+from django_mcp.contrib.tasks.addresses import prefix_values, task_path
 from django_mcp.contrib.tasks.handles import Handle
 from django_mcp.contrib.tasks.owners import owner_mark
 from django_mcp.contrib.tasks.states import state_of
-
-URL_NAME = "django-mcp-task"
 
 
 class TaskResponse(Response):
@@ -51,7 +50,8 @@ class TaskResponse(Response):
         if self._result.is_finished and not self._result.task.get_backend().supports_get_result:
             handle.notes.write("outcome", asdict(self.state), handle.lifetime + 1)
         task_id = handle.seal()
-        self["Location"] = url = context["request"].build_absolute_uri(task_path(task_id))
+        path = get_script_prefix() + task_path(get_urlconf(), handle.prefix, task_id)[1:]
+        self["Location"] = url = context["request"].build_absolute_uri(escape_uri_path(path))
         self.data = {"id": task_id, "status": self.state.status, "url": url}
         if self._result.is_finished:
             # A poll might reach a process that has no way to find it.
@@ -67,15 +67,6 @@ class TaskResponse(Response):
             owner=owner_mark(request, str(result.id)),
             created=int(now),
             lifetime=ceil(start - int(now) + self._ttl.total_seconds()),
+            prefix=prefix_values(get_urlconf(), view.kwargs),
             origin="" if own == api_settings.DEFAULT_AUTHENTICATION_CLASSES else request.path_info,
         )
-
-
-def task_path(task_id: str, urlconf: Any = None) -> str:
-    try:
-        return reverse(URL_NAME, urlconf, args=[task_id])
-    except NoReverseMatch:
-        raise ImproperlyConfigured(
-            "A task needs a URL to be polled at. Add path('api/tasks/', "
-            "include('django_mcp.contrib.tasks.urls')) to the URLconf, outside any namespace."
-        ) from None

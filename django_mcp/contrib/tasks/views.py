@@ -47,10 +47,10 @@ class TaskView(APIView):
         view = _view_at(handle.origin, self.request) if handle and handle.origin else None
         return super().get_authenticators() if view is None else view.get_authenticators()
 
-    def get(self, request: Request, task_id: str) -> Response:
+    def get(self, request: Request, task_id: str, **prefix: Any) -> Response:
         return self._answer(task_id, self._state(self._own_handle()))
 
-    def delete(self, request: Request, task_id: str) -> Response:
+    def delete(self, request: Request, task_id: str, **prefix: Any) -> Response:
         handle = self._own_handle()
         if self._state(handle).status == "working":
             cancel(handle)

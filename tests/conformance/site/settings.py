@@ -1,6 +1,7 @@
 from tests.settings import *  # noqa: F403
-from tests.settings import REST_FRAMEWORK
+from tests.settings import INSTALLED_APPS, REST_FRAMEWORK, TASKS_APP
 
+INSTALLED_APPS = [*INSTALLED_APPS, TASKS_APP]
 ROOT_URLCONF = "tests.conformance.site.urls"
 
 # The suite has no way to send credentials.

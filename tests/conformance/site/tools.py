@@ -117,3 +117,16 @@ def change_prompts(request):
 def contact(request):
     """Take arguments described with the keywords of JSON Schema 2020-12."""
     return Response(request.data)
+
+
+@describe_route(
+    name="test_custom_header",
+    query={
+        "properties": {"region": {"type": "string", "x-mcp-header": "Region"}},
+        "type": "object",
+    },
+)
+@api_view(["GET"])
+def regional(request):
+    """Take an argument that clients repeat in a header."""
+    return Response(request.query_params)

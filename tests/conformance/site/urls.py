@@ -13,6 +13,5 @@ urlpatterns = [
         for name, view in vars(module).items()
         if hasattr(view, "cls")
     ),
-    path("tasks/", include("django_mcp.contrib.tasks.urls")),
     path("", include("django_mcp.urls")),
 ]
