@@ -58,18 +58,20 @@ def main():
 
     server = Server(catalog="search")
     print(f"tools/list: {size({'tools': server.list_tools()}):,} bytes")
-    whole, described, shortened, lost = [], [], 0, 0
+    whole, described, condensed, shortened, lost = [], [], 0, 0, 0
     for definition in server.manifest()["tools"]:
         answer = server.call_tool("describe_tool", {"name": definition["name"]})
         answer = answer["structuredContent"]
         whole.append(size(definition))
         described.append(size(answer))
+        condensed += "short for a schema" in answer.get("legend", "")
         shortened += "_mcp" in answer
         lost += arguments_of(answer) != arguments_of(definition)
     for label, sizes in (("definitions", whole), ("describe_tool", described)):
         median = statistics.median(sizes)
         print(f"{label}: median {median:,.0f}, largest {max(sizes):,}, total {sum(sizes):,} bytes")
-    print(f"of {len(whole):,} tools, {shortened} shortened and {lost} with different arguments")
+    print(f"of {len(whole):,} tools, {condensed} in shorthand and {shortened} shortened")
+    print(f"tools whose arguments differ: {lost}")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ _HOW_TO = re.compile(r"(how|where) (to|(do|can|would|should) (i|we|you))\b|(what
 _AFTER_A_VERB = (english.DETERMINERS - {"that"}) | {"up", "out", "off", "back"}
 _MOST_TERMS = 24
 _VERB_WEIGHT = 0.5
-_SETTING_WEIGHT = 0.65
+_SETTING_WEIGHT = 0.5
 
 
 def words_of(text: str) -> list[str]:
