@@ -13,6 +13,7 @@ from rest_framework.viewsets import ViewSetMixin
 
 from django_mcp.permissions import IsMCPCall
 from django_mcp.routes.route import Route
+from django_mcp.routes.wrappers import view_is_wrapped
 
 #: A string is a fact: one of the two attributes below, or a permission such as "shop.add_item".
 Rule: TypeAlias = bool | str | tuple[Literal["and", "or", "not"], tuple["Rule", ...]] | None
@@ -33,25 +34,14 @@ _HOOKS = (
     *("__init__", "setup", "dispatch", "initial", "initialize_request", "get_authenticators"),
     *("perform_authentication", "get_permissions", "check_permissions", "permission_denied"),
 )
-_PLAIN_VIEWS = {"View.as_view.<locals>.view", "ViewSetMixin.as_view.<locals>.view"}
 
 
 def has_stock_hooks(route: Route) -> bool:
     """Whether the view's authentication and permission classes are applied as DRF applies them."""
-    return not _is_decorated(route.callback) and all(
+    return not view_is_wrapped(route) and all(
         route.setting(hook) in (getattr(APIView, hook), vars(ViewSetMixin).get(hook))
         for hook in _HOOKS
     )
-
-
-def _is_decorated(callback: Any) -> bool:
-    """Whether there is more round the view than DRF's own csrf_exempt."""
-    # functools.wraps copies a function's name, but not its code's.
-    outer, inner = (
-        getattr(getattr(function, "__code__", None), "co_qualname", None)
-        for function in (callback, getattr(callback, "__wrapped__", None))
-    )
-    return outer != "csrf_exempt.<locals>._view_wrapper" or inner not in _PLAIN_VIEWS
 
 
 def rule_of(route: Route) -> Rule:

@@ -12,7 +12,8 @@ from django_mcp.tools.envelopes import Page, page_of
 from django_mcp.tools.fragments import ROOT, below, is_array, resolve
 from django_mcp.tools.reports import KEY, Omitted, Reporter, attach
 from django_mcp.tools.selection import narrow, unknown_field
-from django_mcp.tools.sequels import NO_SEQUEL, Asked
+from django_mcp.tools.sequels import NO_SEQUEL, Asked, Sequel
+from django_mcp.tools.window import Window
 
 #: Holds what was read by pointer or by characters. No output schema promises anything of it.
 PART_KEY = "_part"
@@ -25,14 +26,27 @@ def bound_value(body: bytes, cap: int | None) -> bytes:
     return _join(Cutter(cap, NO_SEQUEL), body, page_of(body))
 
 
+def bound_window(body: bytes, window: Window, sequel: Sequel, cap: int | None) -> bytes:
+    """Give a part of JSON that can be read again, and that leads to no other page."""
+    limit = cap or sys.maxsize
+    if (pointer := window.pointer) is not None:
+        value = bytes(resolve(body, pointer))
+        cutter = Cutter(limit, sequel, window.offset, pointer)
+        cut = cutter.cut(value, page_of(value) if is_array(value) else None)
+        return _within(limit, attach(cut.value, cut.report, PART_KEY))
+    page = page_of(body)
+    if window.fields:
+        body, page, _ = _narrow(body, page, window.fields, cap)
+    if len(body) <= limit and not window.offset:
+        return body
+    return _within(limit, _join(Cutter(limit, sequel, window.offset), body, page))
+
+
 def bound_answer(body: bytes, response: InnerResponse, asked: Asked, cap: int | None) -> bytes:
     """Return ``body`` itself if nothing about it must change. ArgumentError is for bad fields."""
     window, limit = asked.window, cap or sys.maxsize
-    if (pointer := window.pointer) is not None and not asked.writes:
-        value = bytes(resolve(body, pointer))
-        cutter = Cutter(limit, asked.sequel(None), window.offset, pointer)
-        cut = cutter.cut(value, page_of(value) if is_array(value) else None)
-        return _within(limit, attach(cut.value, cut.report, PART_KEY))
+    if window.pointer is not None and not asked.writes:
+        return bound_window(body, window, asked.sequel(None), cap)
     page = None
     if b"[" in body:
         expected = asked.operation.is_list or paging.paginator_of(response) is not None
@@ -40,7 +54,8 @@ def bound_answer(body: bytes, response: InnerResponse, asked: Asked, cap: int | 
     next_query = None if asked.writes else paging.next_query(response, page, asked.operation)
     remarks: list[str] = []
     if window.fields:
-        body, page, remarks = _narrow(body, page, response, asked, cap)
+        later = paging.is_later_page(response)
+        body, page, remarks = _narrow(body, page, window.fields, cap, asked.writes, later)
     if len(body) <= limit and next_query is None and not window.offset and not remarks:
         return body
     part = _join(Cutter(limit, asked.sequel(next_query, *remarks), window.offset), body, page)
@@ -88,18 +103,23 @@ def _within(limit: int, part: bytes) -> bytes:
 
 
 def _narrow(
-    body: bytes, page: Page | None, response: InnerResponse, asked: Asked, cap: int | None
+    body: bytes,
+    page: Page | None,
+    fields: tuple[str, ...],
+    cap: int | None,
+    writes: bool = False,
+    is_later_page: bool = False,
 ) -> tuple[bytes, Page | None, list[str]]:
     rows = body if page is None else page.rows
-    narrowed, absent = narrow(rows, asked.window.fields)
+    narrowed, absent = narrow(rows, fields)
     remarks = []
     if absent:
         remarks = [f"No row here has {quoted(', '.join(absent))}."]
         # Told of an error, a model would make the change again.
-        if asked.writes:
+        if writes:
             return body, page, remarks
         # Rows may differ, and a name that earlier pages had must not end the walk through them.
-        if not paging.is_later_page(response):
+        if not is_later_page:
             raise unknown_field(rows, absent[0], cap)
     if page is None:
         return bytes(narrowed), None, remarks

@@ -19,7 +19,7 @@ from django_mcp.tools.sequels import Asked
 from django_mcp.tools.window import EVERYTHING
 
 # What an output schema can add to a result: a wrapper, and a place for what breaks the schema.
-_OUTPUT_ALLOWANCE = len(b'{"result":,"_mcp":{"off_schema":{}}}')
+OUTPUT_ALLOWANCE = len(b'{"result":,"_mcp":{"off_schema":{}}}')
 
 
 def error_result(status: int, error: Any, cap: int | None = None) -> JSONObject:
@@ -55,7 +55,7 @@ def result_of(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObj
 def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObject:
     has_output = asked.operation.output is not None
     if has_output and cap is not None:
-        cap -= _OUTPUT_ALLOWANCE
+        cap -= OUTPUT_ALLOWANCE
     if isinstance(response.original, ContentResponse) and asked.window.pointer is None:
         return {"content": bound_blocks(codec.decode(response.body)["content"], asked, cap)}
     if (body := json_of(response)) is not None:

@@ -1,7 +1,9 @@
 """The four tools that stand for all the others in a large API."""
 
 from collections.abc import Callable, Container, Mapping
+from difflib import get_close_matches
 from functools import cached_property, lru_cache, partial
+from itertools import islice
 from typing import Any
 
 from django_mcp.catalog import names, standins
@@ -11,7 +13,7 @@ from django_mcp.catalog.search.cards import Card, make_cards
 from django_mcp.catalog.search.digest import digest
 from django_mcp.catalog.search.index import Index
 from django_mcp.catalog.standins import read_arguments
-from django_mcp.exceptions import ArgumentError, quoted, suggestion
+from django_mcp.exceptions import LONGEST_QUOTE, ArgumentError, quoted, suggestion
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.routes.route import Route
@@ -118,7 +120,9 @@ class Finder:
 
 def suggest_tool(name: str, tools: Mapping[str, Tool], refused: Container[Route]) -> str:
     shown = (other for other, tool in tools.items() if other != name and tool.route not in refused)
-    return suggestion(name, shown)
+    # Only the nearest few are tried: finding a fault generates the tool's schema.
+    nearest = get_close_matches(name[:LONGEST_QUOTE], list(shown))
+    return suggestion(name, islice((other for other in nearest if not tools[other].fault), 1))
 
 
 def _later(
