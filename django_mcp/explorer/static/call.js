@@ -2,6 +2,7 @@
 
 import { send } from "./client.js";
 import { elicit } from "./dialogs.js";
+import { awaitTask } from "./task.js";
 
 export async function call(endpoint, request, pane) {
   const stopper = new AbortController();
@@ -12,8 +13,12 @@ export async function call(endpoint, request, pane) {
     for (;;) {
       const started = performance.now();
       const params = { ...request.params, ...retry };
-      const answer = await send(endpoint, { ...request, params }, options);
+      let answer = await send(endpoint, { ...request, params }, options);
+      if (answer.reply?.result?.resultType === "task") {
+        answer = await awaitTask(endpoint, answer, pane);
+      }
       const result = answer.reply?.result;
+      if (result?.status === "cancelled") return pane.fail("Stopped", "The task was cancelled.");
       if (result?.resultType !== "input_required") {
         return pane.finish(answer, performance.now() - started);
       }

@@ -18,7 +18,7 @@ export async function send(endpoint, { method, params, schema }, { signal, onMes
   const { id, ticket, csrf } = await read("ticket");
   const message = { jsonrpc: "2.0", id, method, params: { ...params, _meta: meta(endpoint, id) } };
   const identity = credentials(csrf);
-  const name = params.name ?? params.uri;
+  const name = params.name ?? params.uri ?? params.taskId;
   onMessage?.("sent", message);
   const response = await fetch(endpoint.url, {
     method: "POST",
@@ -47,7 +47,10 @@ export async function send(endpoint, { method, params, schema }, { signal, onMes
 function meta(endpoint, id) {
   return {
     "io.modelcontextprotocol/protocolVersion": endpoint.revision,
-    "io.modelcontextprotocol/clientCapabilities": { elicitation: { form: {} } },
+    "io.modelcontextprotocol/clientCapabilities": {
+      elicitation: { form: {} },
+      extensions: { "io.modelcontextprotocol/tasks": {} },
+    },
     "io.modelcontextprotocol/clientInfo": { name: "django-mcp-explorer", version: "1" },
     progressToken: id,
   };

@@ -35,6 +35,16 @@ export function outcome(endpoint, onFollow) {
     fill(body, h("div.progress", {}, bar, h("p", {}, h("span.faint", {}, done), " ", text)));
   }
 
+  function beginTask(answer, onCancel) {
+    fill(status, "Running as a task…");
+    fill(actions, h("button", { onclick: onCancel }, "Cancel the task"));
+    underneath.showTranscript(answer);
+  }
+
+  function onTask(text) {
+    fill(body, h("div.progress", {}, h("progress"), h("p", {}, text)));
+  }
+
   function finish(answer, milliseconds) {
     const { result, error } = answer.reply ?? {};
     const failed = !result || result.isError;
@@ -60,13 +70,15 @@ export function outcome(endpoint, onFollow) {
 
   function sequelButtons(result) {
     const notes = (result.structuredContent ?? tryParse(result.content?.at(-1)?.text))?._mcp;
+    // The rest of a task's result is for get_task to read. This tool would start another.
+    if (/^Read more with get_task/.test(notes?.note)) return [];
     return Object.entries(SEQUELS).map(
       ([key, label]) => notes?.[key] && h("button", { onclick: () => onFollow(notes[key]) }, label),
     );
   }
 
   const element = h("div.outcome", {}, h("section", {}, header, body), underneath.element);
-  return { element, begin, onMessage, finish, fail };
+  return { element, begin, onMessage, beginTask, onTask, finish, fail };
 }
 
 /** Measure what a model reads, which leaves out the copy in structuredContent. */
