@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 #: What W3C Baggage asks every hop to carry. No valid tracestate in use comes near it.
 LONGEST_VALUE = 8192
 
+# The conventions count these JSON-RPC codes against the client's span, and not the server's.
+_CALLERS_MISTAKES = (-32700, -32600, -32601, -32602, -32002)
+
 _IDS = r"-(?!0{32})[0-9a-f]{32}-(?!0{16})[0-9a-f]{16}-[0-9a-f]{2}"
 _STATE = r"[a-z0-9][a-z0-9_*/@-]{0,255}=[ -+\--<>-~]{1,256}+"
 _ITEM = r"[\w!#$%&'*+.^`|~-]++[ \t]*+=[\t -+\--~]*+"
@@ -74,10 +77,11 @@ def mark_failed(span: "Span", code: int | None, message: str | None = None) -> N
     """Record a JSON-RPC error or, with no code, a result that has ``isError``."""
     from opentelemetry.trace import StatusCode
 
-    span.set_status(StatusCode.ERROR, message)
-    span.set_attribute("error.type", "tool_error" if code is None else str(code))
     if code is not None:
         span.set_attribute("rpc.response.status_code", str(code))
+    if code not in _CALLERS_MISTAKES:
+        span.set_status(StatusCode.ERROR, message)
+        span.set_attribute("error.type", "tool_error" if code is None else str(code))
 
 
 @lru_cache(maxsize=1)

@@ -117,9 +117,17 @@ def test_failures_are_marked_as_the_conventions_say(spans, agent):
     agent.rpc("tools/call", {"name": "unheard_of"})
     refused, unknown = spans()["tools/call vault"], spans()["tools/call"]
     assert refused.attributes["error.type"] == "tool_error"
-    assert unknown.attributes["error.type"] == unknown.attributes["rpc.response.status_code"]
-    assert unknown.attributes["error.type"] == "-32602"
-    assert refused.status.status_code is unknown.status.status_code is trace.StatusCode.ERROR
+    assert refused.status.status_code is trace.StatusCode.ERROR
+    assert unknown.attributes["rpc.response.status_code"] == "-32602"
+    assert "error.type" not in unknown.attributes
+    assert unknown.status.is_unset
+
+
+def test_a_json_rpc_error_that_is_not_a_bad_request_fails_the_span(spans, agent):
+    code = str(agent.rpc("tools/call", {"name": "sign"})["error"]["code"])
+    span = spans()["tools/call sign"]
+    assert span.attributes["error.type"] == span.attributes["rpc.response.status_code"] == code
+    assert span.status.status_code is trace.StatusCode.ERROR
 
 
 def test_a_question_is_no_failure(spans, reader):
