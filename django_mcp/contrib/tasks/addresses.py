@@ -23,8 +23,10 @@ def task_templates(urlconf: Any = None) -> list[PathTemplate]:
 
 def prefix_values(urlconf: Any, kwargs: Mapping[str, Any]) -> dict[str, str]:
     """Pick from a view's arguments those that a prefix such as ``<tenant>/`` needs."""
-    names = _template(urlconf, kwargs).parameters.keys() & kwargs.keys() - {"task_id"}
-    return {name: str(kwargs[name]) for name in names}
+    template = _template(urlconf, kwargs)
+    spell = {name: each.to_url for p in template.patterns for name, each in p.converters.items()}
+    names = template.parameters.keys() & kwargs.keys() - {"task_id"}
+    return {name: str(spell.get(name, str)(kwargs[name])) for name in names}
 
 
 def task_path(urlconf: Any, values: Mapping[str, str], task_id: str) -> str:

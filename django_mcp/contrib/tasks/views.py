@@ -4,7 +4,7 @@ from contextlib import ExitStack
 from typing import Any, cast
 
 from django.db import connections, transaction
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, get_urlconf, resolve
 from django.utils import translation
 from rest_framework.exceptions import NotFound
 from rest_framework.renderers import JSONRenderer
@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from django_mcp.contrib.tasks.addresses import prefix_values
 from django_mcp.contrib.tasks.handles import Handle
 from django_mcp.contrib.tasks.owners import is_owner
 from django_mcp.contrib.tasks.states import State, cancel, current_state
@@ -71,6 +72,9 @@ class TaskView(APIView):
     def _own_handle(self) -> Handle:
         handle = self._handle
         if handle is None or not is_owner(self.request, handle.result_id, handle.owner):
+            raise NotFound(UNKNOWN)
+        # Another tenant may have a user with the owner's primary key.
+        if prefix_values(get_urlconf(), self.kwargs) != handle.prefix:
             raise NotFound(UNKNOWN)
         return handle
 
