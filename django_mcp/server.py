@@ -21,9 +21,9 @@ from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, MISSING_CAPABILITY, ProtocolError
 from django_mcp.protocol.messages import SERVER_KEY, Message, read_message
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.inquiry import InputRequired
-from django_mcp.tools.results import error_result
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.inquiry import InputRequired
+from django_mcp.tools.results.shaping import error_result
 
 logger = logging.getLogger("django_mcp")
 

@@ -18,8 +18,8 @@ from django_mcp.dispatch.caller import Caller
 from django_mcp.protocol import messages, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.server import MOST_ROUNDS, default_server
-from django_mcp.tools.answers import Answers
-from django_mcp.tools.received import ToolResult
+from django_mcp.tools.calls.answers import Answers
+from django_mcp.tools.results.received import ToolResult
 from django_mcp.tools.tool import Tool
 from django_mcp.transports.http.headers import headers_for
 from django_mcp.transports.http.mounts import find_mounts, server_of

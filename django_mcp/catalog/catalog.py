@@ -12,7 +12,7 @@ from django_mcp.conf import Options
 from django_mcp.routes.marking import Marking
 from django_mcp.routes.route import Route
 from django_mcp.routes.walker import find_routes
-from django_mcp.tools.resources import Resource
+from django_mcp.tools.readables.resources import Resource
 
 __all__ = ["HIDDEN_BY_HOOK", "Catalog"]
 

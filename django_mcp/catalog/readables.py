@@ -5,8 +5,8 @@ from django_mcp.catalog.survey import Survey
 from django_mcp.exceptions import ConfigurationError
 from django_mcp.marks import PromptMark, ResourceMark
 from django_mcp.routes.route import Route
-from django_mcp.tools.prompts import Prompt
-from django_mcp.tools.resources import Resource, groups_by_variable
+from django_mcp.tools.readables.prompts import Prompt
+from django_mcp.tools.readables.resources import Resource, groups_by_variable
 from django_mcp.uri_templates import URITemplate
 
 

@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.tools.coercion import coerce
+from django_mcp.tools.arguments.coercion import coerce
 
 DEFAULT_LIMIT = 5
 HIGHEST_LIMIT = 50

@@ -14,8 +14,8 @@ from django_mcp.protocol import codec, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INVALID_PARAMS, ProtocolError
 from django_mcp.routes.route import Route
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.extensions import extensions
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.extensions import extensions
 
 #: Above this, CATALOG = "auto" means search. Some clients take 128 tools from all servers together.
 MOST_TOOLS_LISTED = 100

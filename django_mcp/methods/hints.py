@@ -6,7 +6,7 @@ from dataclasses import replace
 from django_mcp.protocol import params
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INVALID_PARAMS, ProtocolError
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.exchange import Exchange, Job
 
 #: How long a client may keep a list. Lists change only with a deployment or a caller's rights.
 LIST_TTL_MS = 60_000

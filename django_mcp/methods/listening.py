@@ -11,10 +11,10 @@ from django_mcp.protocol import params
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INVALID_PARAMS, INVALID_REQUEST, ProtocolError
 from django_mcp.protocol.messages import notification
-from django_mcp.tools.channel import Channel
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.listeners import RETRY_SECONDS, Listener, Probe
-from django_mcp.tools.resources import Resource
+from django_mcp.tools.calls.channel import Channel
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.listeners import RETRY_SECONDS, Listener, Probe
+from django_mcp.tools.readables.resources import Resource
 
 SUBSCRIPTION_KEY = "io.modelcontextprotocol/subscriptionId"
 #: Each one costs a request to its view, now and at every change.

@@ -10,11 +10,11 @@ from django_mcp.methods.hints import cacheable, listing
 from django_mcp.protocol import params, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INVALID_PARAMS, ProtocolError
-from django_mcp.tools.completion import complete
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.prompts import Prompt
-from django_mcp.tools.reading import Readable
-from django_mcp.tools.resources import Resource, resource_not_found
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.readables.completion import complete
+from django_mcp.tools.readables.prompts import Prompt
+from django_mcp.tools.readables.reading import Readable
+from django_mcp.tools.readables.resources import Resource, resource_not_found
 
 
 class Lists:

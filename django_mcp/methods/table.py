@@ -15,7 +15,7 @@ from django_mcp.methods.watching import watched
 from django_mcp.protocol import params, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import METHOD_NOT_FOUND, UNSUPPORTED_VERSION, ProtocolError
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.exchange import Exchange, Job
 
 Method = Callable[[Exchange], Job]
 

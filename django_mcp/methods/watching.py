@@ -14,12 +14,12 @@ from django_mcp.context import Kind
 from django_mcp.protocol import errors
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import ProtocolError
-from django_mcp.tools import audit
-from django_mcp.tools.calls import Call
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.extensions import extensions
-from django_mcp.tools.inquiry import InputRequired
-from django_mcp.tools.received import ToolResult
+from django_mcp.tools.calls import audit
+from django_mcp.tools.calls.call import Call
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.extensions import extensions
+from django_mcp.tools.calls.inquiry import InputRequired
+from django_mcp.tools.results.received import ToolResult
 from django_mcp.uri_templates import LONGEST_URI
 
 _KINDS: dict[str, Kind] = {

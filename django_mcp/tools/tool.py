@@ -11,16 +11,16 @@ from django_mcp.routes.route import Route
 from django_mcp.schema.describer import Describer
 from django_mcp.schema.records import Documentation, Operation
 from django_mcp.tools import descriptions
-from django_mcp.tools.binder import Binder
-from django_mcp.tools.calls import Call
-from django_mcp.tools.confirmation import confirm
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.extensions import extensions
-from django_mcp.tools.inquiry import Unanswered
-from django_mcp.tools.output import Output
-from django_mcp.tools.requests import Planner
-from django_mcp.tools.results import error_result, result_of
-from django_mcp.tools.sequels import Asked
+from django_mcp.tools.arguments.binder import Binder
+from django_mcp.tools.arguments.requests import Planner
+from django_mcp.tools.calls.call import Call
+from django_mcp.tools.calls.confirmation import confirm
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.extensions import extensions
+from django_mcp.tools.calls.inquiry import Unanswered
+from django_mcp.tools.results.output import Output
+from django_mcp.tools.results.sequels import Asked
+from django_mcp.tools.results.shaping import error_result, result_of
 
 logger = logging.getLogger("django_mcp")
 

@@ -17,8 +17,8 @@ from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_REQUEST, REFUSED, ProtocolError
 from django_mcp.protocol.messages import Message, is_id, read_message
 from django_mcp.server import Server
-from django_mcp.tools.channel import Channel
-from django_mcp.tools.exchange import Exchange
+from django_mcp.tools.calls.channel import Channel
+from django_mcp.tools.calls.exchange import Exchange
 from django_mcp.transports.lines import read_lines, salvage_id
 
 logger = logging.getLogger("django_mcp")

@@ -7,7 +7,7 @@ from django.http import HttpResponse, HttpResponseRedirect
 from rest_framework.response import Response
 
 from django_mcp import ContentResponse, blocks
-from django_mcp.tools.results import bounded_result
+from django_mcp.tools.results.shaping import bounded_result
 from tests.results.listings import numbered
 from tests.results.reading import follow, ids_from, read_whole, size_of
 from tests.support.agent import data_of, error_of

@@ -17,9 +17,9 @@ from django_mcp.exceptions import LONGEST_QUOTE, ArgumentError, quoted, suggesti
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.routes.route import Route
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.extensions import BuiltinTool
-from django_mcp.tools.results import error_result, json_result
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.extensions import BuiltinTool
+from django_mcp.tools.results.shaping import error_result, json_result
 from django_mcp.tools.tool import Tool
 
 Prepare = Callable[[Exchange, dict[str, Any]], Job]

@@ -19,7 +19,7 @@ from django_mcp.contrib.oauth.resource import RESOURCE_KEY, canonical, origin_of
 from django_mcp.dispatch.caller import Caller
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.routes.route import Route
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.exchange import Exchange, Job
 from django_mcp.transports.http.guard import Guard
 
 _UNQUOTABLE = re.compile(r"[^ !#-\[\]-~]")

@@ -14,7 +14,7 @@ class TasksConfig(AppConfig):
     def ready(self) -> None:
         # Not at the top: DRF's views import the project's authenticators, and so its models.
         from django_mcp.contrib.tasks.extension import EXTENSION
-        from django_mcp.tools.extensions import extensions
+        from django_mcp.tools.calls.extensions import extensions
 
         extensions[EXTENSION.id] = EXTENSION
         framework.task_started.connect(worker.refuse_cancelled)

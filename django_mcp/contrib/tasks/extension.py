@@ -18,11 +18,11 @@ from django_mcp.contrib.tasks.views import UNKNOWN, TaskView
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_PARAMS, REFUSED, ProtocolError
-from django_mcp.tools.audit import report
-from django_mcp.tools.calls import Call
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.extensions import Extension
-from django_mcp.tools.output import Output
+from django_mcp.tools.calls.audit import report
+from django_mcp.tools.calls.call import Call
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.extensions import Extension
+from django_mcp.tools.results.output import Output
 
 _LEAST_POLL_MS, _MOST_POLL_MS = 1000, 30_000
 

@@ -11,10 +11,10 @@ from django_mcp.dispatch.request import Plan
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.tools.calls import Call
-from django_mcp.tools.content import json_of
-from django_mcp.tools.failures import failure_of
+from django_mcp.tools.calls.call import Call
 from django_mcp.tools.fragments import is_object, members_of
+from django_mcp.tools.results.content import json_of
+from django_mcp.tools.results.failures import failure_of
 
 Method = Literal["GET", "DELETE"]
 

@@ -6,14 +6,19 @@ from django_mcp.catalog import names
 from django_mcp.contrib.tasks.polls import Poll
 from django_mcp.exceptions import ArgumentError
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.tools.bounding import bound_window
-from django_mcp.tools.exchange import Exchange
+from django_mcp.tools.arguments.window import EVERYTHING, Window
+from django_mcp.tools.calls.exchange import Exchange
 from django_mcp.tools.fragments import is_object
-from django_mcp.tools.output import Output
-from django_mcp.tools.reports import KEY
-from django_mcp.tools.results import OUTPUT_ALLOWANCE, bounded_result, error_result, json_result
-from django_mcp.tools.sequels import Sequel
-from django_mcp.tools.window import EVERYTHING, Window
+from django_mcp.tools.results.bounding import bound_window
+from django_mcp.tools.results.output import Output
+from django_mcp.tools.results.reports import KEY
+from django_mcp.tools.results.sequels import Sequel
+from django_mcp.tools.results.shaping import (
+    OUTPUT_ALLOWANCE,
+    bounded_result,
+    error_result,
+    json_result,
+)
 
 GET_TASK = "get_task"
 

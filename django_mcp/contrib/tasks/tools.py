@@ -9,11 +9,11 @@ from django_mcp.contrib.tasks.polls import PollRefused, poll
 from django_mcp.contrib.tasks.results import GET_TASK, status_result, tool_result
 from django_mcp.exceptions import ArgumentError, quoted, suggestion
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.tools.calls import Call
-from django_mcp.tools.exchange import Exchange, Job
-from django_mcp.tools.extensions import BuiltinTool
-from django_mcp.tools.results import error_result
-from django_mcp.tools.window import WINDOW_ARGUMENTS, read_window
+from django_mcp.tools.arguments.window import WINDOW_ARGUMENTS, read_window
+from django_mcp.tools.calls.call import Call
+from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tools.calls.extensions import BuiltinTool
+from django_mcp.tools.results.shaping import error_result
 
 _TASK_ID = {"task_id": {"type": "string", "description": "Exactly as an earlier result gave it."}}
 

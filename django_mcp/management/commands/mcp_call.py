@@ -15,8 +15,8 @@ from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import ProtocolError
 from django_mcp.signals import call_finished
-from django_mcp.tools.answers import Answers, is_confirmation
-from django_mcp.tools.received import ToolResult
+from django_mcp.tools.calls.answers import Answers, is_confirmation
+from django_mcp.tools.results.received import ToolResult
 
 
 class Command(CallerCommand):

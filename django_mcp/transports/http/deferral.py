@@ -20,7 +20,7 @@ from rest_framework.permissions import IsAuthenticated
 from django_mcp.catalog.rules import has_stock_hooks
 from django_mcp.conf import Options
 from django_mcp.routes.route import Route
-from django_mcp.tools.audit import is_audited
+from django_mcp.tools.calls.audit import is_audited
 
 #: How much a stranger can have parsed. Beside a larger body, a second check costs little.
 MAX_DEFERRED_BYTES = 64 * 1024

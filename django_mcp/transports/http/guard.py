@@ -8,7 +8,7 @@ from rest_framework.exceptions import APIException
 from rest_framework.request import Request
 
 from django_mcp.conf import Options
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.exchange import Exchange, Job
 
 
 class Guard:

@@ -16,8 +16,8 @@ from django_mcp.dispatch.idling import release_connections, release_thread
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, METHOD_NOT_FOUND, ProtocolError
-from django_mcp.tools.channel import TOO_MANY_LISTENERS, Channel
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.channel import TOO_MANY_LISTENERS, Channel
+from django_mcp.tools.calls.exchange import Exchange, Job
 from django_mcp.transports.http.outbox import Outbox
 from django_mcp.transports.http.replies import reply_response
 

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 
 from django_mcp.dispatch.transcript import Transcript
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.exchange import Exchange, Job
 
 #: Like every header that starts with Mcp-, it is not passed on to the view.
 TICKET_HEADER = "HTTP_MCP_EXPLORER_TICKET"

@@ -17,8 +17,8 @@ from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol.errors import ProtocolError
 from django_mcp.protocol.messages import Message, read_message
 from django_mcp.server import Server, default_server
-from django_mcp.tools.audit import report
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.audit import report
+from django_mcp.tools.calls.exchange import Exchange, Job
 from django_mcp.transports.http.deferral import may_defer, view_stands_guard
 from django_mcp.transports.http.denial import denial
 from django_mcp.transports.http.guard import NO_GUARD, guard_for

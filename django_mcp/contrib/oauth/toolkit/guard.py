@@ -18,7 +18,7 @@ from django_mcp.contrib.oauth.toolkit.backend import is_for
 from django_mcp.contrib.oauth.toolkit.validator import loaded_token
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.routes.route import Route
-from django_mcp.tools.exchange import Exchange, Job
+from django_mcp.tools.calls.exchange import Exchange, Job
 from django_mcp.transports.http.deferral import is_reached_unchanged
 
 _SCOPE_READERS = {

@@ -1,0 +1,1 @@
+"""Resources and prompts: GET routes that are read, not called."""

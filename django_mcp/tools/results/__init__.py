@@ -1,0 +1,1 @@
+"""Turns a view's response into a result that fits the cap."""

@@ -1,0 +1,83 @@
+"""Shaping a view's response into a tool result."""
+
+from typing import Any
+
+import msgspec
+
+from django_mcp import blocks
+from django_mcp.dispatch.response import InnerResponse
+from django_mcp.exceptions import ArgumentError
+from django_mcp.protocol import codec
+from django_mcp.protocol.codec import JSONObject
+from django_mcp.responses import ContentResponse
+from django_mcp.tools.arguments.window import EVERYTHING
+from django_mcp.tools.results.bounding import bound_answer, bound_blocks, bound_value
+from django_mcp.tools.results.content import binary_block, json_of, text_of
+from django_mcp.tools.results.failures import encode_failure, failure_of
+from django_mcp.tools.results.paging import next_query
+from django_mcp.tools.results.reports import KEY
+from django_mcp.tools.results.sequels import Asked
+
+# What an output schema can add to a result: a wrapper, and a place for what breaks the schema.
+OUTPUT_ALLOWANCE = len(b'{"result":,"_mcp":{"off_schema":{}}}')
+
+
+def error_result(status: int, error: Any, cap: int | None = None) -> JSONObject:
+    return _failed({"status": status, "error": error}, cap)
+
+
+def json_result(body: bytes) -> JSONObject:
+    """Give compact JSON as text and, if it is an object, as structured content too."""
+    result: JSONObject = {"content": [blocks.text(body.decode())]}
+    if body.startswith(b"{"):
+        result["structuredContent"] = msgspec.Raw(body)
+    return result
+
+
+def bounded_result(value: Any, cap: int | None) -> JSONObject:
+    """Give any JSON value within the cap. ``_mcp`` names what is left out, and has no ``next``."""
+    return json_result(bound_value(msgspec.json.format(codec.encode(value), indent=-1), cap))
+
+
+def result_of(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObject:
+    if response.status >= 300:
+        return _failed(failure_of(response), cap)
+    if response.unread is not None:
+        return _unread(response, asked.writes)
+    if not response.body or response.status == 204:
+        return {"content": []}
+    try:
+        return _success(response, asked, cap)
+    except ArgumentError as error:
+        return error_result(400, str(error), cap)
+
+
+def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObject:
+    has_output = asked.operation.output is not None
+    if has_output and cap is not None:
+        cap -= OUTPUT_ALLOWANCE
+    if isinstance(response.original, ContentResponse) and asked.window.pointer is None:
+        return {"content": bound_blocks(codec.decode(response.body)["content"], asked, cap)}
+    if (body := json_of(response)) is not None:
+        body = bound_answer(body, response, asked, cap)
+        return json_result(b'{"result":%b}' % body if has_output and body[:1] != b"{" else body)
+    if (text := text_of(response)) is None:
+        return {"content": [binary_block(response)]}
+    fits = cap is None or len(text.encode()) <= cap
+    if fits and asked.window == EVERYTHING and next_query(response, None, asked.operation) is None:
+        return {"content": [blocks.text(text)]}
+    # Text that is not all there is goes as a JSON string, so that a report can go with it.
+    return json_result(bound_answer(codec.encode(text), response, asked, cap))
+
+
+def _failed(failure: JSONObject, cap: int | None) -> JSONObject:
+    # No structured content: some clients check even an error's against the output schema.
+    return {"content": [blocks.text(encode_failure(failure, cap).decode())], "isError": True}
+
+
+def _unread(response: InnerResponse, writes: bool) -> JSONObject:
+    if not writes:
+        return error_result(413, f"The answer {response.unread}. Ask for less of it.")
+    # Told of an error, a model would make the change again.
+    note = f"The request succeeded, so do not repeat it. Its answer {response.unread}."
+    return json_result(codec.encode({KEY: {"status": response.status, "note": note}}))
