@@ -29,6 +29,10 @@ from tests.support.agent import data_of, error_of
         ("comment on an invoice", "get_api_invoices__id_notes"),
         ("abort an invoice", "post_api_invoices__id_cancel"),
         ("call the invoice off", "post_api_invoices__id_cancel"),
+        ("please call the invoice off", "post_api_invoices__id_cancel"),
+        ("revoid an invoice", "post_api_invoices__id_void"),
+        ("add someone's nickname", "post_api_customers"),
+        ("take a coupon away", "delete_api_coupons__id"),
         ("a hopeless debt", "post_api_invoices__id_void"),
         ("add a policy", "post_api_policies"),
         ("add a status", "post_api_statuses"),
@@ -49,6 +53,18 @@ def test_a_write_to_a_whole_collection_leads_only_when_several_are_meant(mount, 
     mount(bulk, shop_urls(), EXPOSE="all")
     assert found(agent, "delete a tax")[0] == "delete_api_taxes__id"
     assert found(agent, "delete several taxes")[0] == "delete_api_taxes"
+
+
+def test_a_verb_that_ends_a_path_is_done_to_the_segment_before_it(mount, agent):
+    class Apply(APIView):
+        def post(self, request, pk): ...
+
+    mount(shop_urls(), path("api/invoices/<pk>/coupons/apply/", Apply.as_view()), EXPOSE="all")
+    assert "apply" in found(agent, "redeem a coupon")[0]
+
+
+def test_tools_that_do_the_same_make_way_for_another_guess(shop, agent):
+    assert {name.split("_")[0] for name in found(agent, "notes")} == {"get", "post"}
 
 
 def test_declared_names_titles_and_tags_are_searched_in_any_script(mount, agent):

@@ -88,11 +88,16 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
         subject = parts[literal[-1]] if literal else []
         owner = parts[owners[-1]] if owners else []
         alias = clues.label
+        kind = _kind(tool, path, here[tuple(path)])
         # An @action belongs to its viewset's collection, and the model is that collection's.
         is_extra = "name" in tool.route.callback.initkwargs
         if is_extra:
             owner = [word for part in literal[-2:-1] for word in parts[part]] + clues.label
             alias = [word for word in words(tool.route.action) if word not in _ROUTINE]
+        elif len(segments) > 1 and path[-2:] == segments[-2:]:
+            # The verb that ends orders/{id}/coupons/apply/ is done to the coupons.
+            ends_in_verb = kind == "act" or path[-1] in english.DEEDS
+            alias = alias + parts[path[-2]] if ends_in_verb else alias
         owner = _others(owner, subject)
         alias = _others(alias, subject + owner)
         tags, paragraphs = _documentation(tool)
@@ -100,7 +105,6 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
         context += [word for tag in tags for word in words(tag)]
         if tool.name != names.path_name(tool.route):
             context += [word for word in words(tool.name) if word not in _ROUTINE]
-        kind = _kind(tool, path, here[tuple(path)])
         cards.append(
             Card(
                 tool=tool,
@@ -117,10 +121,7 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
                 tags=tags,
                 paragraphs=paragraphs,
                 background=clues.background,
-                # Elsewhere a field is neither a filter nor something to set.
-                fields={"list": f"{clues.fields} {clues.filters}", "update": clues.fields}.get(
-                    kind, ""
-                ),
+                fields=_arguments(kind, clues),
             )
         )
     return cards
@@ -163,6 +164,13 @@ def _kind(tool: Tool, path: list[str], methods_here: set[str]) -> Kind:
     if tool.route.action == "create" or (tool.route.method == "POST" and "GET" in methods_here):
         return "create"
     return deed if deed in ("create", "update", "delete") else "act"
+
+
+def _arguments(kind: Kind, clues: Clues) -> str:
+    """Return the names of what a tool can filter by or set."""
+    if kind == "list":
+        return f"{clues.fields} {clues.filters}"
+    return clues.fields if kind in ("create", "update") else ""
 
 
 def _documentation(tool: Tool) -> tuple[tuple[str, ...], list[str]]:

@@ -17,8 +17,8 @@ _VERBS: dict[Deed, str] = {
         patch, raise, reassign, reduce, rename, replace, reschedule, revise, set, shorten,
         switch off, switch on, toggle, turn off, turn on, tweak, update""",
     "delete": """clean up, clear, delete, destroy, detach, discard, disconnect, drop, erase, forget,
-        get rid, kick out, purge, release, remove, revoke, take down, take out, tear down, throw,
-        trash, unassign, uninstall, unlink, unregister, unsubscribe, wipe""",
+        get rid, kick out, purge, release, remove, revoke, take away, take down, take off, take out,
+        tear down, throw, trash, unassign, uninstall, unlink, unregister, unsubscribe, wipe""",
     "act": """abort, accept, activate, apply, approve, archive, assign, cancel, clone, close,
         convert, copy, deny, duplicate, execute, import, invite, kick off, launch, link, load,
         merge, publish, put, refresh, reject, reset, restart, restore, retry, run, schedule, send,
@@ -31,18 +31,20 @@ DEEDS: dict[str, Deed] = {
 
 _LIKE_WORDS = """
     user account person people member someone colleague staff employee
-    me whoami myself profile
+    me whoami myself profile current
     customer client buyer
     supplier vendor
     product item article
     organization organisation org company
     team group
-    history audit change activity log
+    history audit change activity log event
     settings configuration config preferences options
     status state health progress
     statistics stats count metrics summary
     comment note remark
     tag label
+    favorite favourite star bookmark
+    price cost fee
     email mail message
     notification alert
     file document attachment
@@ -55,7 +57,9 @@ _LIKE_WORDS = """
     run execute start launch trigger kick
     cancel stop abort halt
     complete finish done close
-    sync synchronize refresh pull
+    sync synchronize refresh pull mirror replicate
+    publish release
+    repair fix
     validate check verify test valid
     approve accept confirm
     deny reject decline refuse
@@ -69,6 +73,7 @@ _LIKE_WORDS = """
     copy clone duplicate
     export download pdf csv
     import upload load
+    backup snapshot export dump
 """
 _GROUPS = [set(line.split()) for line in _LIKE_WORDS.splitlines()]
 SYNONYMS: dict[str, list[str]] = {

@@ -9,6 +9,7 @@ from collections.abc import Container, Sequence
 from functools import lru_cache
 from heapq import nlargest
 from itertools import pairwise
+from math import sqrt
 from typing import NamedTuple, get_args
 
 from django_mcp.catalog.search import english
@@ -39,8 +40,8 @@ _ASKED_FOR = 1.15
 _WITH_ITS_OWNER = 1.35
 #: An action is often asked for in other words than its name's.
 _UNNAMED_ACTION = 1.5
-#: From the third on, methods of one collection make way for other things.
-_ONE_MORE_SIBLING = 0.6
+#: Tools that do the same to things of the same name make way for other guesses.
+_ONE_MORE_ALIKE = 0.8
 _CANDIDATES_PER_PLACE = 8
 _COST_OF_A_SEGMENT = 0.03
 _WORDS_KEPT = 256
@@ -88,11 +89,12 @@ class Index:
         cards = self._cards
         allowed = (n for n in sorted(scores) if cards[n].tool.route not in refused)
         candidates = nlargest(limit * _CANDIDATES_PER_PLACE, allowed, key=scores.__getitem__)
-        siblings: Counter[tuple[str, ...]] = Counter()
+        alike: Counter[tuple[str, ...]] = Counter()
         for number in candidates:
-            collection = tuple(cards[number].segments)
-            scores[number] *= _ONE_MORE_SIBLING ** max(siblings[collection] - 1, 0)
-            siblings[collection] += 1
+            card = cards[number]
+            purpose = ("list" if card.kind == "retrieve" else card.kind, *card.subject)
+            scores[number] *= _ONE_MORE_ALIKE ** alike[purpose]
+            alike[purpose] += 1
         best = [cards[number] for number in nlargest(limit, candidates, key=scores.__getitem__)]
         named = self._by_name.get(text.strip())
         if named is None or named.tool.route in refused:
@@ -150,6 +152,9 @@ class Index:
             # To send again is to resend.
             if "again" in query.words and "re" + word in self._vocabulary:
                 terms.setdefault("re" + word, 1.0)
+        # To retrain is to train.
+        if "other" in query.deeds:
+            terms.setdefault(query.words[0].removeprefix("re"), 1.0)
         return terms
 
     def _look_up(self, word: str, is_verb: bool) -> Matches:
@@ -167,7 +172,9 @@ class Index:
             numbers[field] = list(scores)
             for number, score in scores.items():
                 totals[number] += _FIELD_WEIGHTS[field] * score
-        return Matches(totals, [*{*numbers["subject"], *numbers["alias"]}], numbers["owner"])
+        # Two words of a request that match a little say more than one that matches everywhere.
+        damped = {number: sqrt(total) for number, total in totals.items()}
+        return Matches(damped, [*{*numbers["subject"], *numbers["alias"]}], numbers["owner"])
 
     def _near_misses(self, field: str, word: str, *, found: bool) -> dict[int, float]:
         misses: dict[int, float] = {}

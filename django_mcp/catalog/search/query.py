@@ -75,9 +75,10 @@ def read_query(text: str) -> Query:
 
 def _with_plain_verb(words: list[str]) -> list[str]:
     """Make "reject the offer" of "turn the offer down"."""
-    for position, particle in enumerate(words[1:6], 1):
-        if verb := english.PHRASAL_VERBS.get((words[0], particle)):
-            return [verb, *words[1:position], *words[position + 1 :]]
+    for start, first in enumerate(words):
+        for end, particle in enumerate(words[start + 1 : start + 6], start + 1):
+            if verb := english.PHRASAL_VERBS.get((first, particle)):
+                return [*words[:start], verb, *words[start + 1 : end], *words[end + 1 :]]
     return words
 
 
