@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, partial
 from threading import Event, RLock
 from typing import Any
@@ -139,7 +138,7 @@ class Server:
             reply = _error_reply(error, exchange.message)
             return Job(lambda: reply)
         run = partial(_reply, job.run, exchange.message, methods.server_info)
-        return replace(job, run=run)
+        return job.with_run(run)
 
     def _run(
         self,

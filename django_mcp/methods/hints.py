@@ -1,7 +1,6 @@
 """Results that a client may keep for a while."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from django_mcp.protocol import params
 from django_mcp.protocol.codec import JSONObject
@@ -22,4 +21,4 @@ def cacheable(exchange: Exchange, job: Job, ttl_ms: int) -> Job:
     if not exchange.message.modern:
         return job
     # "public" would let a shared cache show a closed endpoint's answer to anyone.
-    return replace(job, run=lambda: job.run() | {"ttlMs": ttl_ms, "cacheScope": "private"})
+    return job.with_run(lambda: job.run() | {"ttlMs": ttl_ms, "cacheScope": "private"})

@@ -1,7 +1,6 @@
 """The method table, and the capabilities that follow from it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from django_mcp.bus import open_bus
@@ -117,4 +116,4 @@ class Methods:
         if exchange.message.modern:
             return job
         revision = exchange.message.revision
-        return replace(job, run=lambda: revisions.fit_tool_result(job.run(), revision))
+        return job.with_run(lambda: revisions.fit_tool_result(job.run(), revision))

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple, NoReturn
@@ -52,7 +51,7 @@ def watched(catalog: Catalog, exchange: Exchange, method: Callable[[Exchange], J
         job = method(exchange)
     except Exception as error:
         job = Job(partial(_raise, error))
-    return replace(job, run=partial(_run, job.run, exchange, kind, subject))
+    return job.with_run(partial(_run, job.run, exchange, kind, subject))
 
 
 def _run(

@@ -1,22 +1,21 @@
 """What is known of an operation, in terms that owe nothing to OpenAPI."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 Schema = dict[str, Any]
 Location = Literal["path", "query", "header", "body"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Declarations:
+class Declarations(Struct, frozen=True, kw_only=True):
     """What ``@extend_schema`` says that decides whether a route is a tool, and its name."""
 
     excluded: bool = False
     operation_id: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Documentation:
+class Documentation(Struct, frozen=True, kw_only=True):
     summary: str
     description: str
     tags: tuple[str, ...]
@@ -27,8 +26,7 @@ class Documentation:
     deprecated: bool
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Parameter:
+class Parameter(Struct, frozen=True, kw_only=True):
     #: The name on the request; for a path, the name of the pattern's group.
     name: str
     location: Location
@@ -39,8 +37,7 @@ class Parameter:
     deep_object: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Body:
+class Body(Struct, frozen=True, kw_only=True):
     schema: Schema
     media_types: tuple[str, ...]
     required: bool = False
@@ -54,8 +51,7 @@ class Body:
     written: Schema | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Operation:
+class Operation(Struct, frozen=True, kw_only=True):
     parameters: tuple[Parameter, ...]
     body: Body | None
     #: The JSON Schema given to ``describe_route`` for the query, as written.

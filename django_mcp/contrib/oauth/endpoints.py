@@ -1,13 +1,13 @@
 """Which URLs are endpoints with OAuth on."""
 
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
 from django.urls import Resolver404, URLResolver, get_resolver, get_script_prefix, get_urlconf
 from django.utils.encoding import escape_uri_path
+from msgspec import Struct
 
 from django_mcp.contrib.oauth.options import OAuthOptions, read_options
 from django_mcp.contrib.oauth.resource import canonical
@@ -17,8 +17,7 @@ from django_mcp.server import Server, default_server
 from django_mcp.transports.http.mounts import server_of
 
 
-@dataclass(frozen=True, slots=True)
-class Endpoint:
+class Endpoint(Struct, frozen=True):
     #: From the root of the host, so with the script prefix, and not percent-encoded.
     path: str
     server: Server

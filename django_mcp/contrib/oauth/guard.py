@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -76,7 +75,7 @@ class OAuthGuard(Guard):
             exchange.channel.identify = partial(self._admit_again, exchange.caller)
             return job.run()
 
-        return replace(job, run=listen)
+        return job.with_run(listen)
 
     def challenge(self, error: exceptions.APIException) -> str | None:
         scopes = self.oauth.initial_scopes or [self.oauth.read_scope]

@@ -1,12 +1,12 @@
 """What a worker and the web servers tell each other about a task, through the cache."""
 
-from dataclasses import dataclass
 from hashlib import sha256
 from time import time
 from typing import Any, Literal, NamedTuple, Self, get_args
 
 from django.conf import settings
 from django.core.cache import DEFAULT_CACHE_ALIAS, caches
+from msgspec import Struct
 
 #: Used in place of the default cache, if the project defines it.
 OWN_CACHE = "mcp_tasks"
@@ -25,8 +25,7 @@ def cache_alias() -> str:
     return OWN_CACHE if OWN_CACHE in settings.CACHES else DEFAULT_CACHE_ALIAS
 
 
-@dataclass(frozen=True, slots=True)
-class Notes:
+class Notes(Struct, frozen=True):
     """Each topic has a key of its own, so that no writer overwrites another's."""
 
     backend: str

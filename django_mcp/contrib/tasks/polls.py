@@ -1,7 +1,8 @@
 """Asking a task's URL on a caller's behalf, so that middleware and authenticators have a say."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from django_mcp.contrib.tasks.addresses import task_path
 from django_mcp.contrib.tasks.handles import Handle
@@ -25,8 +26,7 @@ class PollRefused(Exception):
         self.failure = failure
 
 
-@dataclass(frozen=True, slots=True)
-class Poll:
+class Poll(Struct, frozen=True):
     task_id: str
     handle: Handle
     state: State

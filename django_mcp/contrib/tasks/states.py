@@ -1,7 +1,8 @@
 """Where a task stands, from its backend and its notes, and the one way to change that."""
 
-from dataclasses import dataclass
 from typing import Any, Literal
+
+from msgspec import Struct
 
 from django_mcp.contrib.tasks.framework import (
     TaskResultDoesNotExist,
@@ -19,8 +20,7 @@ _CANCELLED = f"{TaskCancelled.__module__}.{TaskCancelled.__qualname__}"
 _SPARE_SECONDS = 30 * 24 * 60 * 60
 
 
-@dataclass(frozen=True, slots=True)
-class State:
+class State(Struct, frozen=True):
     status: Literal["working", "completed", "failed", "cancelled"]
     #: Seconds since the epoch.
     updated: float

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from django_mcp.routes.route import Route
 from django_mcp.schema.portable import PORTABLE_KEY, portable
@@ -31,11 +33,10 @@ _MANY: Schema = {
 _HOW_TO_SEND_A_FILE = 'A file is {"filename", "content_base64"}.'
 
 
-@dataclass(frozen=True, slots=True)
-class Group:
+class Group(Struct, frozen=True):
     """An object of arguments: the root, or one that holds all those of one location."""
 
-    members: dict[str, "Parameter | Group"] = field(default_factory=dict)
+    members: dict[str, "Parameter | Group"] = {}
     #: Set where the object holds the body's fields.
     body: Body | None = None
     #: Set where a key that names no member goes into the query.

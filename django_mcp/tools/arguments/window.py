@@ -1,8 +1,9 @@
 """``_fields`` and ``_offset``: our own arguments, which choose a part of a GET's answer."""
 
 import sys
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from django_mcp.exceptions import ArgumentError
 from django_mcp.schema.records import Schema
@@ -21,8 +22,7 @@ WINDOW_ARGUMENTS: dict[str, Schema] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(Struct, frozen=True):
     fields: tuple[str, ...] = ()
     offset: int = 0
 

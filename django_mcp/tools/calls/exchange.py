@@ -1,9 +1,11 @@
 """One message on its way through a server."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from threading import Event
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from django_mcp.conf import Options
 from django_mcp.context import Context
@@ -18,8 +20,7 @@ if TYPE_CHECKING:
     from django_mcp.tools.tool import Tool
 
 
-@dataclass(slots=True)
-class Exchange:
+class Exchange(Struct):
     message: Message
     caller: Caller
     options: Options
@@ -35,15 +36,14 @@ class Exchange:
     #: The call that the message makes, if it is being audited or traced.
     call: Context | None = None
     #: The project's tools by name, once a server has taken the message up.
-    tools: Mapping[str, "Tool"] = field(default_factory=dict)
+    tools: Mapping[str, "Tool"] = {}
 
     @property
     def cancelled(self) -> bool:
         return self.cancellation is not None and self.cancellation.is_set()
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(Struct, frozen=True):
     """What a message asks for, looked up but not yet done.
 
     A transport reads it to settle what cannot change once a reply has begun.
@@ -57,3 +57,6 @@ class Job:
     streams: bool = False
     #: Whether it puts a question to the caller before the view runs.
     confirms: bool = False
+
+    def with_run(self, run: Callable[[], JSONObject]) -> "Job":
+        return replace(self, run=run)

@@ -1,16 +1,16 @@
 """How an optional app adds to every server, without the core importing it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.tools.calls.exchange import Exchange, Job
 
 
-@dataclass(frozen=True, slots=True)
-class BuiltinTool:
+class BuiltinTool(Struct, frozen=True):
     """A tool of our own, with no view behind it."""
 
     definition: JSONObject
@@ -21,8 +21,7 @@ class BuiltinTool:
         return bool(self.definition["annotations"]["readOnlyHint"])
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Extension:
+class Extension(Struct, frozen=True, kw_only=True):
     #: Its key under ``capabilities.extensions``.
     id: str
     #: The view that answers for it. A URLconf without that view is served none of the rest.

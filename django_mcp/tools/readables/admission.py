@@ -2,12 +2,12 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from django.core.handlers.base import BaseHandler
 from django.http import HttpResponse, HttpResponseBase, QueryDict
+from msgspec import Struct
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -37,8 +37,7 @@ def _dispatch_unthrottled(route: Route, request: InnerRequest) -> HttpResponseBa
     return response
 
 
-@dataclass(slots=True)
-class Admission:
+class Admission(Struct):
     """Runs a completer in the view's place, behind the view's own policy."""
 
     route: Route

@@ -1,11 +1,11 @@
 """A GET route as a prompt."""
 
 import logging
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from django_mcp import blocks
 from django_mcp.dispatch.response import InnerResponse

@@ -2,12 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
 from heapq import nlargest
 
 import msgspec
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
@@ -21,16 +20,14 @@ _MOST_OMITTED_MEMBERS = 20
 _TRIFLE = 40
 
 
-@dataclass(frozen=True, slots=True)
-class Cut:
+class Cut(Struct, frozen=True):
     value: bytes
     report: JSONObject
     #: Whether the value is a run of characters, which must not pass for the string itself.
     is_excerpt: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Cutter:
+class Cutter(Struct, frozen=True):
     cap: int
     sequel: Sequel
     offset: int = 0

@@ -1,10 +1,9 @@
 """Telling a page of rows from an object that merely contains a list."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Raw
+from msgspec import Raw, Struct
 
 from django_mcp.protocol import codec
 from django_mcp.tools.fragments import Fragment, is_array, is_object, members_of
@@ -21,8 +20,7 @@ _PAGING = re.compile(
 _OUTCOME = frozenset({"status", "success", "ok", "code", "message", "msg", "error", "errors"})
 
 
-@dataclass(frozen=True, slots=True)
-class Page:
+class Page(Struct, frozen=True):
     """Rows, and what stands around them."""
 
     #: Every member by its path, in the view's order. A bare array is the member at ().

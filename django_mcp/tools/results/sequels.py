@@ -1,8 +1,9 @@
 """The calls that lead on from a result: to the rest of it, and to the next page."""
 
 import re
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from django_mcp.exceptions import quoted
 from django_mcp.protocol.codec import JSONObject
@@ -20,8 +21,7 @@ _POSITION = re.compile(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class Sequel:
+class Sequel(Struct, frozen=True):
     #: The arguments that ask for this same answer, if it can be asked for in parts.
     again: JSONObject | None = None
     next_page: JSONObject | None = None
@@ -32,8 +32,7 @@ class Sequel:
 NO_SEQUEL = Sequel()
 
 
-@dataclass(slots=True)
-class Asked:
+class Asked(Struct):
     """The call that a result answers."""
 
     arguments: JSONObject

@@ -1,9 +1,9 @@
 """Where a URLconf mounts the endpoint, and with which server."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django.urls import get_resolver
+from msgspec import Struct
 
 from django_mcp.routes.paths import PathTemplate
 from django_mcp.routes.walker import walk
@@ -11,8 +11,7 @@ from django_mcp.server import Server, default_server
 from django_mcp.transports.http.view import MCPView
 
 
-@dataclass(frozen=True, slots=True)
-class Mount:
+class Mount(Struct, frozen=True):
     #: ``template.fill({})`` gives the path to post to, without the script prefix.
     template: PathTemplate
     server: Server

@@ -4,7 +4,7 @@ A call with a pasted Authorization header carries no cookie, so the ticket is th
 a staff member made it. The answer travels in the reply itself: no worker has to remember it.
 """
 
-from dataclasses import asdict, replace
+from dataclasses import asdict
 
 from django.core.signing import BadSignature, TimestampSigner
 from django.http import HttpRequest
@@ -34,7 +34,7 @@ def honour_ticket(request: HttpRequest, exchange: Exchange, job: Job) -> Job:
         reply, response = job.run(), exchange.response
         return reply | {"transcript": response and asdict(Transcript.of(response))}
 
-    return replace(job, run=run) if message_id == exchange.message.id else job
+    return job.with_run(run) if message_id == exchange.message.id else job
 
 
 def _signer() -> TimestampSigner:

@@ -1,7 +1,6 @@
 """The guard for the toolkit's tokens, and the scopes that its permission classes ask for."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
@@ -33,7 +32,7 @@ class ToolkitGuard(OAuthGuard):
     def escort(self, exchange: Exchange, job: Job) -> Job:
         # Code of the project's on the way to the view may choose another database.
         if self.granted and job.route and is_reached_unchanged(job.route):
-            return replace(job, run=partial(_run_with, self.admitted.auth, job))
+            return job.with_run(partial(_run_with, self.admitted.auth, job))
         return super().escort(exchange, job)
 
     def scopes_of(self, request: Request) -> list[str] | None:
