@@ -82,7 +82,7 @@ def _postprocess(document: Schema, generator: Any) -> Schema:
             continue
         try:
             document = hook(result=document, generator=generator, request=None, public=True)
-        except LookupError as error:
-            # It patches a part of the whole schema that this operation does not have.
-            warn(f"the postprocessing hook {hook!r} was skipped: it did not find {error}.")
+        except Exception as error:
+            # It was written for the whole schema, or for a request to the schema's own view.
+            warn(f"the postprocessing hook {hook!r} was skipped: it raised {error!r}.")
     return document

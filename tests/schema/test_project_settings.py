@@ -72,6 +72,15 @@ def test_a_preprocessing_hook_hides_a_route_even_from_describe_route(mount, spec
     assert "preprocessing hook" in reasons()["GET /internal/"]
 
 
+def add_the_servers_address(result, request, **kwargs):
+    return result | {"servers": [{"url": request.build_absolute_uri("/")}]}
+
+
+def test_a_postprocessing_hook_that_needs_a_request_costs_no_tool(agent, spectacular):
+    spectacular(POSTPROCESSING_HOOKS=[f"{__name__}.add_the_servers_address"])
+    assert "title" in agent.list_tools()["book_create"]["inputSchema"]["properties"]
+
+
 def test_a_postprocessing_hook_for_one_path_breaks_no_other(mount, spectacular):
     spectacular(POSTPROCESSING_HOOKS=[f"{__name__}.patch_one_path"])
     mount(path("it/", view()), path("other/", view()), EXPOSE="all")
