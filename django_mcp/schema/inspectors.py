@@ -19,6 +19,7 @@ from django_mcp.routes.handlers import mentions
 from django_mcp.routes.route import Route
 from django_mcp.schema.annotations import class_of, decides_exclusion, made_by_extend_schema
 from django_mcp.schema.records import Declarations, Schema
+from django_mcp.schema.reuse import map_once
 
 # These are mixed into an AutoSchema subclass that is known only at run time.
 _Base: Any = object
@@ -154,11 +155,11 @@ class Inspector(_Base):  # type: ignore[misc]
             classes.setdefault(class_of(serializer), f"{name}_{len(classes)}" if classes else name)
         return classes.get(class_of(serializer), name)
 
-    def _map_basic_serializer(self, serializer: Any, *args: Any, **kwargs: Any) -> Any:
-        schema = super()._map_basic_serializer(serializer, *args, **kwargs)
+    def _map_basic_serializer(self, serializer: Any, direction: str) -> Any:
+        schema = map_once(self, serializer, direction, super()._map_basic_serializer)
         # A base class's docstring is about that class, and would be repeated in every tool.
         cls = class_of(serializer)
-        if not cls.__doc__ and schema.get("description") == get_doc(cls):
+        if not cls.__doc__ and "description" in schema and schema["description"] == get_doc(cls):
             del schema["description"]
         return schema
 

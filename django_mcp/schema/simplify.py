@@ -115,7 +115,7 @@ class _Simplifier:
         return self.visit(target, (*trail, node["$ref"]))
 
     def _own(self, node: Schema, trail: tuple[str, ...]) -> Schema:
-        own = {key: node[key] for key in _KEPT if _is_usable(node.get(key))}
+        own = {key: node[key] for key in _KEPT if key in node and _is_usable(node[key])}
         if "const" in node:
             own["enum"] = [node["const"]]
         if not own.get("description") and isinstance(node.get("title"), str):
@@ -132,7 +132,7 @@ class _Simplifier:
         if not known:
             return own
         typed = [self._typed(kind, node, own, trail) for kind in known]
-        return union(typed) | _annotations(own)
+        return (union(typed) if len(typed) > 1 else typed[0]) | _annotations(own)
 
     def _typed(self, kind: str, node: Schema, own: Schema, trail: tuple[str, ...]) -> Schema:
         if kind == "null":
