@@ -21,7 +21,9 @@ def decode(data: bytes | str) -> Any:
         raise ValueError(_TOO_DEEP) from None
     except msgspec.DecodeError as error:
         raise ValueError(str(error)) from None
-    if _is_too_deep(value):
+    # Each level takes a bracket, and in a short message they are quicker counted than followed.
+    is_flat = type(data) is bytes and len(data) < 4096 and sum(map(data.count, b"[{")) <= MAX_DEPTH
+    if not is_flat and _is_too_deep(value):
         raise ValueError(_TOO_DEEP)
     return value
 

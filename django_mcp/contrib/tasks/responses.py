@@ -1,6 +1,5 @@
 """The answer of a view that has enqueued its work."""
 
-from dataclasses import asdict
 from datetime import timedelta
 from math import ceil
 from time import time
@@ -8,6 +7,7 @@ from typing import Any
 
 from django.urls import get_script_prefix, get_urlconf
 from django.utils.encoding import escape_uri_path
+from msgspec.structs import asdict
 from rest_framework.response import Response
 from rest_framework.settings import api_settings
 

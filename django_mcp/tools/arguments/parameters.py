@@ -35,6 +35,8 @@ class ParameterWriter:
 
     def read(self, value: Any) -> Any:
         """Return the value that was meant, checked, or None if it is to be left out."""
+        if type(value) is int and self._takes_any_integer:
+            return value
         if value is None or value == "" or (value == "null" and not self._takes_null_as_text):
             if self.parameter.required:
                 raise ArgumentError(f"{self.label} is required, and cannot be empty.")
@@ -60,6 +62,10 @@ class ParameterWriter:
                 f"No item of {self.label} can hold {self.separator!r}, which joins them."
             )
         return [(name, self.separator.join(texts))]
+
+    @cached_property
+    def _takes_any_integer(self) -> bool:
+        return self.shape.types == {"integer"} and self._validator is None
 
     @cached_property
     def _takes_null_as_text(self) -> bool:

@@ -7,14 +7,11 @@ from decimal import Decimal
 from functools import lru_cache, reduce
 from typing import Any
 
-from django.http import HttpRequest
 from django.http.request import HttpHeaders
 
-from django_mcp.exceptions import ConfigurationError
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import HEADER_MISMATCH, ProtocolError
 from django_mcp.protocol.messages import Message
-from django_mcp.server import Server
 from django_mcp.tools.tool import Tool
 
 _NAMED_BY = {
@@ -48,18 +45,15 @@ def check_headers(environ: Mapping[str, str], message: Message) -> None:
         raise _mismatch("Mcp-Name", f"params.{key}", message)
 
 
-def check_param_headers(request: HttpRequest, message: Message, server: Server) -> None:
+def check_param_headers(
+    environ: Mapping[str, str], message: Message, tools: Mapping[str, Tool]
+) -> None:
     """Check the headers that a tool's schema asks for with ``x-mcp-header``."""
     name = message.params.get("name")
     if message.method != "tools/call" or not isinstance(name, str):
         return
-    try:
-        tool = server.catalog(getattr(request, "urlconf", None)).tools.get(name)
-    except ConfigurationError:
-        # The server is about to report it.
-        return
-    for header, keys, value in _mirrored(tool, message.params):
-        if not _repeats(read_header(request.META, HttpHeaders.to_wsgi_name(header)), value):
+    for header, keys, value in _mirrored(tools.get(name), message.params):
+        if not _repeats(read_header(environ, HttpHeaders.to_wsgi_name(header)), value):
             raise _mismatch(header, f"the argument {'.'.join(keys)}", message)
 
 

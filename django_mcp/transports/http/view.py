@@ -139,10 +139,11 @@ class MCPView(APIView):
                 return HttpResponse(status=202)
             if message.modern:
                 check_headers(request.META, message)
-                check_param_headers(request, message, server)
+            exchange, job = self._prepare(server, request, message)
+            if message.modern:
+                check_param_headers(request.META, message, exchange.tools)
         except ProtocolError as error:
             return json_response(error.reply(), 400)
-        exchange, job = self._prepare(server, request, message)
         try:
             self._guard.permit(job)
         except APIException as error:
