@@ -78,7 +78,7 @@ def add_the_servers_address(result, request, **kwargs):
 
 def test_a_postprocessing_hook_that_needs_a_request_costs_no_tool(agent, spectacular):
     spectacular(POSTPROCESSING_HOOKS=[f"{__name__}.add_the_servers_address"])
-    assert "title" in agent.list_tools()["book_create"]["inputSchema"]["properties"]
+    assert "rating" in agent.list_tools()["review_create"]["inputSchema"]["properties"]
 
 
 def test_a_postprocessing_hook_for_one_path_breaks_no_other(mount, spectacular):
