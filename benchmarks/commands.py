@@ -10,7 +10,7 @@ from benchmarks.requests import result_of, rpc
 from benchmarks.tables import print_table
 from benchmarks.workspace import US, Workspace
 
-RUNS = 5
+RUNS = 3
 SIZES = (600, 6000)
 CALL = {"name": "get_api_products__id", "arguments": {"id": 1}}
 

@@ -13,6 +13,8 @@ CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities"
 CLIENT_KEY = "io.modelcontextprotocol/clientInfo"
 SERVER_KEY = "io.modelcontextprotocol/serverInfo"
 
+_LEGACY_OR_NONE = (None, *revisions.LEGACY)
+
 Params = TypeVar("Params", bound=msgspec.Struct)
 
 
@@ -102,7 +104,7 @@ def _read_request(
     elif not isinstance(meta, dict):
         raise refuse("_meta must be an object")
     version, capabilities = meta.get(VERSION_KEY), meta.get(CAPABILITIES_KEY)
-    if version in (None, *revisions.LEGACY) and declared in (None, *revisions.LEGACY):
+    if version in _LEGACY_OR_NONE and declared in _LEGACY_OR_NONE:
         revision = declared or version or revisions.ASSUMED
         return Message(
             id=request_id, method=method, params=params, meta=meta, revision=revision, modern=False

@@ -116,6 +116,13 @@ class PathTemplate:
 
     def route(self) -> str:
         """Return what ``ResolverMatch.route`` is for these patterns, in the active language."""
+        return self._join() if self.is_translated else self._fixed_route
+
+    @cached_property
+    def _fixed_route(self) -> str:
+        return self._join()
+
+    def _join(self) -> str:
         route = ""
         for pattern in reversed(self.patterns):
             route = outer + route.removeprefix("^") if (outer := str(pattern)) else route
@@ -198,7 +205,7 @@ def _reads_back(pattern: Any, rest: str, spelling: Spelling, values: Mapping[str
         return False
     named = match.groupdict()
     # Groups nest, so an unnamed value need only be among those captured.
-    return all(
+    return named == values or all(
         named[name] == values[name] if name in named else values[name] in match.groups()
         for name in spelling.groups
     )

@@ -37,7 +37,7 @@ class Shape:
         elif type(value) is float and value.is_integer() and not self.fits(value):
             return int(value) if "integer" in self.types else value
         if type(value) is list and self.items is not None:
-            if self.items._settled.issuperset(map(type, value)):
+            if self.items._settled.issuperset(map(type, value)) and "null" not in value:
                 return value
             return [self.items.mend(item, strangers) for item in value]
         if type(value) is dict:
@@ -79,11 +79,11 @@ class Shape:
 
     @cached_property
     def _settled(self) -> set[type]:
-        """The types of the values that never need mending."""
+        """The types of the values that need no mending, but for the word "null"."""
         settled = {int, bool, type(None)}
         if "integer" not in self.types or self.fits(0.5):
             settled.add(float)
-        if self.takes_null_as_text and not self.is_upload:
+        if self.fits("") and not self.is_upload:
             settled.add(str)
         return settled if self.types else {*settled, list, dict}
 
@@ -91,11 +91,12 @@ class Shape:
         if not self.members and self._others is not None and not self._others.types:
             return value
         mended = dict(value)
+        members, others = self.members, self._others
         for name, member in value.items():
-            if (shape := self.members.get(name, self._others)) is None:
+            if (shape := members.get(name, others)) is None:
                 if strangers is not None:
                     strangers.setdefault(self, {})[name] = None
-            elif type(member) not in shape._settled:
+            elif type(member) not in shape._settled or member == "null":
                 mended[name] = shape.mend(member, strangers)
         return mended
 
