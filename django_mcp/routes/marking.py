@@ -46,13 +46,18 @@ def marking_of(route: Route) -> Marking:
         return _UNMARKED
     own: list[RouteMark] = []
     shared: list[RouteMark] = []
+    described = False
     for place in places:
         applying = [mark for mark in place.route_marks if _covers(mark, route)]
+        described |= bool(applying)
+        if not applying and not place.on_handler and any(each.on_handler for each in places):
+            # A marked handler counts though its class does not list it, and so shares the prefix.
+            applying = [RouteMark(prefix=mark.prefix) for mark in place.route_marks]
         (own if place.on_handler else shared).extend(applying)
     return Marking(
         mark=_merge(own + shared),
         own=_merge(own),
-        described=bool(own or shared),
+        described=described,
         left_out=_is_left_out(route, places),
         readables=_readables(route, places) if route.method == "GET" else (),
     )

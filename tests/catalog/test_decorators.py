@@ -11,7 +11,7 @@ from rest_framework import serializers
 from rest_framework.decorators import action, api_view, permission_classes
 from rest_framework.response import Response
 
-from django_mcp import describe_route
+from django_mcp import describe_prompt, describe_route
 from tests.support.views import call, handler, routed, tools, view_class, viewset
 
 
@@ -100,6 +100,20 @@ def test_a_marked_handler_counts_though_its_class_does_not_list_it(mount):
     notes = viewset(create=describe_route()(handler()))
     mount(*routed(describe_route(actions=["list"])(notes)))
     assert list(tools()) == ["get_notes", "post_notes"]
+
+
+def test_such_a_handler_takes_its_classs_prefix_and_nothing_else(mount):
+    notes = viewset(create=describe_route()(handler()))
+    mount(*routed(describe_route(prefix="note", actions=["list"], read_only=True)(notes)))
+    reads = {name: tool["annotations"]["readOnlyHint"] for name, tool in tools().items()}
+    assert reads == {"note_list": True, "note_create": False}
+
+
+def test_so_does_a_prompt_which_stays_no_tool(mount, agent):
+    notes = viewset(retrieve=describe_prompt("review")(handler()))
+    mount(*routed(describe_route(prefix="note", actions=["list"])(notes)), EXPOSE="all")
+    assert [prompt["name"] for prompt in agent.result("prompts/list")["prompts"]] == ["note_review"]
+    assert list(tools()) == ["note_list"]
 
 
 def test_a_subclass_that_adds_a_prefix_does_not_widen_its_parents_choice(mount):
