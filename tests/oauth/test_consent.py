@@ -127,7 +127,11 @@ def test_a_clients_name_is_only_text(reader):
     page = OAuthClient.register(reader, client_name="<script>&").ask().text
     assert "&lt;script&gt;&amp;" in page
     assert "<script" not in page
-    assert "an unnamed client" in text_of(OAuthClient.register(reader, client_name="").ask())
+
+
+@pytest.mark.parametrize("name", ["", None])
+def test_a_client_needs_no_name(reader, name):
+    assert "an unnamed client" in text_of(OAuthClient.register(reader, client_name=name).ask())
 
 
 def test_the_projects_own_clients_see_the_toolkits_page(reader):

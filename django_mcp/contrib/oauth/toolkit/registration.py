@@ -3,6 +3,9 @@
 import logging
 from typing import Any
 
+from django.db.models.signals import pre_save
+from django.dispatch import receiver
+from oauth2_provider.models import get_application_model
 from rest_framework.throttling import SimpleRateThrottle
 
 logger = logging.getLogger("django_mcp")
@@ -27,3 +30,10 @@ class OpenRegistration(SimpleRateThrottle):
 
     def get_cache_key(self, request: Any, view: Any) -> str:
         return f"django_mcp.registration.{self.get_ident(request)}"
+
+
+@receiver(pre_save, sender=get_application_model())
+def _take_null_for_no_name(instance: Any, **kwargs: Any) -> None:
+    # The toolkit lets "client_name": null through to a column that refuses it.
+    if instance.name is None:
+        instance.name = ""
