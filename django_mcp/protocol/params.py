@@ -7,6 +7,7 @@ import msgspec
 
 class Initialize(msgspec.Struct, rename="camel"):
     protocol_version: str
+    #: Only checked here. The stdio transport keeps it.
     client_info: dict[str, Any] = {}
 
 
