@@ -6,15 +6,14 @@ Run it with the project's own Python and settings, with "localhost" in ALLOWED_H
 enough tools for the search catalog. The path is that of a paginated list with `id` in each row.
 """
 
+import argparse
 import json
 import os
-import sys
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-import django
-from django.apps import apps
+from django.utils.module_loading import import_string
 
 from benchmarks import interfaces, requests
 from benchmarks.matrix import print_matrix
@@ -72,12 +71,19 @@ def cases(path: str, query: str, authorization: str) -> Iterator[Case]:
     )
 
 
-def main(path: str, query: str) -> None:
-    if not apps.ready:
-        django.setup()
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.project")
+    parser.add_argument("path")
+    parser.add_argument("query", help="a search that finds that list")
+    parser.add_argument(
+        "--setup", default="django.setup", help="the function that starts the project"
+    )
+    options = parser.parse_args()
+    import_string(options.setup)()
     authorization = os.environ["DJANGO_MCP_AUTHORIZATION"]
-    print_matrix(path, cases(path, query, authorization), authorization, seconds=2)
+    found = cases(options.path, options.query, authorization)
+    print_matrix(options.path, found, authorization, seconds=2)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
