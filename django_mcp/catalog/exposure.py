@@ -87,9 +87,15 @@ def _why_not_in_schema(route: Route, describer: Describer) -> str | None:
 
 def _why_withheld(route: Route, marking: Marking) -> str | None:
     # Otherwise a read-only grant could fetch a full one.
-    if not marking.described and _CREDENTIALS.search(_WORD_START.sub("-", route.path).lower()):
+    if not marking.described and _speaks_of_credentials(route.path):
         return "its path speaks of credentials; only @describe_route exposes it"
     return None
+
+
+# These two are asked the same again and again, for each method of a view.
+@lru_cache(maxsize=8)
+def _speaks_of_credentials(path: str) -> bool:
+    return bool(_CREDENTIALS.search(_WORD_START.sub("-", path).lower()))
 
 
 @lru_cache(maxsize=8)

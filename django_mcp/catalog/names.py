@@ -9,6 +9,8 @@ from django_mcp.routes.route import Route
 
 LONGEST_NAME = 64
 
+_ILLEGAL = re.compile(r"[^A-Za-z0-9_-]")
+
 
 def marked_name(route: Route, marking: Marking) -> str | None:
     """Return the name that ``name`` and ``prefix`` give, if either is set."""
@@ -32,7 +34,7 @@ def path_name(route: Route) -> str:
 
 def legal(name: str) -> str:
     """Replace what clients refuse, and shorten with a hash that depends on the name alone."""
-    name = re.sub(r"[^A-Za-z0-9_-]", "_", name)
+    name = _ILLEGAL.sub("_", name)
     if len(name) <= LONGEST_NAME:
         return name
     # The start tells the method and the area, the end what is done there.

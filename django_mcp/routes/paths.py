@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -168,10 +168,16 @@ def _is_numbered(name: str) -> bool:
     return name.startswith("arg") and name[3:].isdigit()
 
 
+@lru_cache(maxsize=32)
+def _spelling_of_route(route: str) -> Spelling:
+    # Cached for the prefixes, which every view under them shares.
+    return Spelling.of(_ROUTE_PARAMETER.split(route))
+
+
 def _spellings_of(pattern: Any, unnamed_before: int) -> list[Spelling]:
     """List the ways to write one pattern, from the fewest groups to the most."""
     if isinstance(pattern, RoutePattern | LocalePrefixPattern):
-        return [Spelling.of(_ROUTE_PARAMETER.split(str(pattern)))]
+        return [_spelling_of_route(str(pattern))]
     # For thousands of routes, normalize() would be much of the time to the first call.
     if flat := _FLAT_REGEX.fullmatch(str(pattern)):
         return [Spelling.of(_FLAT_GROUP.split(flat[1]))]

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings
 from msgspec import Struct
-from rest_framework import versioning
 
 from django_mcp.exceptions import ArgumentError
 from django_mcp.routes.paths import PathTemplate
@@ -46,6 +45,9 @@ def versioning_of(
     """Serve ``wanted`` where the view allows it, and otherwise the view's default."""
     if scheme_class is None:
         return _UNVERSIONED
+    # It brings in the template tags, which a project with no versions need not wait for.
+    from rest_framework import versioning
+
     scheme = scheme_class()
     if wanted is not None and not scheme.is_allowed_version(wanted):
         wanted = None

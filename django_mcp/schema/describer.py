@@ -7,7 +7,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -147,7 +147,7 @@ class Describer:
 
             self._plain_classes[route.view_class] = not (
                 OpenApiViewExtension.get_match(route.callback)
-                or any(map(_can_exclude, class_of(route.view_class.schema).__mro__))
+                or _can_exclude(class_of(route.view_class.schema))
             )
         return self._plain_classes[route.view_class]
 
@@ -179,8 +179,9 @@ def _tidy(text: Any) -> str:
     return inspect.cleandoc(str(text or "")).strip()
 
 
+@lru_cache(maxsize=8)
 def _can_exclude(schema_class: type) -> bool:
-    return made_by_extend_schema(schema_class) or decides_exclusion(schema_class)
+    return any(made_by_extend_schema(cls) or decides_exclusion(cls) for cls in schema_class.__mro__)
 
 
 def _spectacular() -> Any:

@@ -4,10 +4,11 @@ import logging
 import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise, takewhile
 from typing import Literal
+
+from msgspec import Struct
 
 from django_mcp.catalog import names
 from django_mcp.catalog.search import english
@@ -28,8 +29,7 @@ _ROUTINE = frozenset(words_of("get post put patch delete list retrieve create up
 _ROUTINE |= {"partial", "bulk", "pk"}
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Card:
+class Card(Struct, frozen=True, kw_only=True):
     tool: Tool
     kind: Kind
     #: Whether it is an @action.

@@ -1,8 +1,9 @@
 """What a view's classes say of its subject, read without building a schema or a serializer."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from django_mcp.catalog.search.query import words_of
 from django_mcp.routes.route import Route
@@ -22,8 +23,7 @@ class Clues(NamedTuple):
     filters: str
 
 
-@dataclass(frozen=True, slots=True)
-class Sources:
+class Sources(Struct, frozen=True):
     """The classes behind a route. Most routes share theirs with others."""
 
     view: type

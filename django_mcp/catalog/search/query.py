@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
 from itertools import pairwise
+
+from msgspec import Struct
 
 from django_mcp.catalog.search import english
 from django_mcp.catalog.search.english import Deed
@@ -24,8 +25,7 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", text)).lower())
 
 
-@dataclass(frozen=True, slots=True)
-class Query:
+class Query(Struct, frozen=True):
     words: list[str]
     #: The words to look for, each with its weight.
     terms: dict[str, float]
