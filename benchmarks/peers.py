@@ -6,21 +6,28 @@ from collections.abc import Iterator
 from benchmarks.tables import print_table
 from benchmarks.workspace import PEERS, US, Workspace
 
-STARTS = 5
+TURNS = 5
 
 
 def compare_calls(workspace: Workspace, seconds: float) -> None:
+    bridges = (US, *PEERS)
+    # In turns, so that a busy moment on the machine falls on nobody alone.
+    turns = [
+        {bridge: workspace.measure(bridge, 6, "calls", seconds) for bridge in bridges}
+        for _ in range(TURNS)
+    ]
+
     def rows() -> Iterator[list[str]]:
-        for bridge in (US, *PEERS):
-            calls = workspace.measure(bridge, 6, "calls", seconds)
-            listing = workspace.measure(bridge, 600, "list", seconds)["list"]
-            retrieve = calls["retrieve"]
-            yield [
-                bridge,
-                f"{retrieve['ratio']:.2f}",
-                f"{retrieve['subject_ms'] - retrieve['baseline_ms']:.2f} ms",
-                *(f"{entry['ratio']:.2f}" for entry in (calls["create"], calls["rows"], listing)),
-            ]
+        for bridge in bridges:
+            runs = [turn[bridge] for turn in turns]
+            ratios = {key: statistics.median(run[key]["ratio"] for run in runs) for key in runs[0]}
+            retrieves = [run["retrieve"] for run in runs]
+            added = statistics.median(
+                each["subject_ms"] - each["baseline_ms"] for each in retrieves
+            )
+            listing = workspace.measure(bridge, 600, "list", seconds)["list"]["ratio"]
+            others = (f"{ratio:.2f}" for ratio in (ratios["create"], ratios["rows"], listing))
+            yield [bridge, f"{ratios['retrieve']:.2f}", f"{added:.2f} ms", *others]
 
     heading = ["", "Retrieve", "Added to a retrieve", "Create", "1,000 rows", "`tools/list` of 600"]
     print_table("Calls, as multiples of plain REST", heading, rows())
@@ -32,7 +39,7 @@ def compare_starts(workspace: Workspace) -> None:
     # In turns, and the first turn only to compile the modules.
     turns = [
         {(bridge, task): workspace.measure(bridge, *task) for bridge in bridges for task in tasks}
-        for _ in range(STARTS + 1)
+        for _ in range(TURNS + 1)
     ][1:]
 
     def median(bridge: str, task: tuple[int, str], key: str) -> float:
