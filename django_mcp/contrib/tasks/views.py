@@ -16,6 +16,7 @@ from django_mcp.contrib.tasks.addresses import prefix_values
 from django_mcp.contrib.tasks.handles import Handle
 from django_mcp.contrib.tasks.owners import is_owner
 from django_mcp.contrib.tasks.states import State, cancel, current_state
+from django_mcp.dispatch.transactions import never_atomic
 
 UNKNOWN = "There is no such task, or it has expired."
 #: Where the answer is left on the request, which middleware cannot replace as it can a response.
@@ -32,11 +33,8 @@ class TaskView(APIView):
 
     @classmethod
     def as_view(cls, **initkwargs: Any) -> Any:
-        view = super().as_view(**initkwargs)
         # A worker must see a cancellation at once, even if the cache is a table.
-        for alias in connections:
-            view = transaction.non_atomic_requests(using=alias)(view)
-        return view
+        return never_atomic(super().as_view(**initkwargs))
 
     def setup(self, request: Any, *args: Any, **kwargs: Any) -> None:
         super().setup(request, *args, **kwargs)

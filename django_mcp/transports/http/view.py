@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.conf import settings
-from django.db import connections, transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from rest_framework.exceptions import APIException
 from rest_framework.parsers import BaseParser
@@ -14,6 +13,7 @@ from django_mcp.context import get_context
 from django_mcp.dispatch.caller import Caller
 from django_mcp.dispatch.request import read_body
 from django_mcp.dispatch.response import InnerResponse
+from django_mcp.dispatch.transactions import never_atomic
 from django_mcp.protocol.errors import ProtocolError
 from django_mcp.protocol.messages import Message, read_message
 from django_mcp.server import Server, default_server
@@ -64,11 +64,8 @@ class MCPView(APIView):
         for name in ("authentication_classes", "permission_classes", "throttle_classes"):
             if name in initkwargs or getattr(cls, name) is not getattr(APIView, name):
                 raise TypeError(f"Give {name} to the Server: as_view(server=Server({name}=...)).")
-        view = super().as_view(**initkwargs)
         # Each inner view gets its usual transaction, and commits before its result is read.
-        for alias in connections:
-            view = transaction.non_atomic_requests(using=alias)(view)
-        return view
+        return never_atomic(super().as_view(**initkwargs))
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         server = self.server or default_server()
