@@ -104,7 +104,7 @@ class Route:
             return None
         return None if self.accepts(match) else match.route
 
-    def make_view(self, request: HttpRequest) -> Any:
+    def make_view(self, request: HttpRequest, *, throttles: bool) -> Any:
         """Set the view up for a resolved request as its dispatch would, and run nothing."""
         assert request.resolver_match is not None
         args, kwargs = request.resolver_match.args, request.resolver_match.kwargs
@@ -113,4 +113,6 @@ class Route:
         view.setup(request, *args, **kwargs)
         view.request = view.initialize_request(request, *args, **kwargs)
         view.headers, view.format_kwarg = {}, None
+        if not throttles:
+            view.check_throttles = lambda request: None
         return view

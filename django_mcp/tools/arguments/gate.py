@@ -80,8 +80,7 @@ def _require_same_form(sent: Pairs, needed: Pairs) -> None:
 
 def _admitted_view(route: Route, request: InnerRequest) -> Any:
     """Take a view as far as its handler, but spend none of the caller's throttle."""
-    view = route.make_view(request.duplicate())
-    view.check_throttles = lambda request: None
+    view = route.make_view(request.duplicate(), throttles=False)
     view.initial(view.request, *view.args, **view.kwargs)
     return view
 

@@ -26,7 +26,7 @@ def spare_throttles(route: Route, plan: Plan) -> None:
 
 
 def _dispatch_unthrottled(route: Route, request: InnerRequest) -> HttpResponseBase | None:
-    view = _make_view(route, request, throttles=False)
+    view = route.make_view(request, throttles=False)
     view.get = getattr(view, route.action)
     dispatch = _atomic(partial(view.dispatch, request))
     try:
@@ -84,7 +84,7 @@ class Admission(Struct):
         return response
 
     def _complete(self, request: InnerRequest, throttles: bool) -> HttpResponseBase:
-        view = _make_view(self.route, request, throttles=throttles)
+        view = self.route.make_view(request, throttles=throttles)
         try:
             view.initial(view.request, *view.args, **view.kwargs)
             self.values = self.suggest(view.request)
@@ -94,13 +94,6 @@ class Admission(Struct):
             )
             return refusal
         return HttpResponse(status=204)
-
-
-def _make_view(route: Route, request: InnerRequest, *, throttles: bool) -> Any:
-    view = route.make_view(request)
-    if not throttles:
-        view.check_throttles = lambda request: None
-    return view
 
 
 def _may_have_a_guard(route: Route) -> bool:
