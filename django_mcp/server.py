@@ -21,7 +21,7 @@ from django_mcp.protocol.codec import JSONObject
 from django_mcp.protocol.errors import INTERNAL_ERROR, MISSING_CAPABILITY, ProtocolError
 from django_mcp.protocol.messages import SERVER_KEY, Message, read_message
 from django_mcp.tools.calls.exchange import Exchange, Job
-from django_mcp.tools.calls.inquiry import InputRequired
+from django_mcp.tools.calls.inquiry import InputRequired, retry_params
 from django_mcp.tools.results.shaping import error_result
 
 logger = logging.getLogger("django_mcp")
@@ -117,7 +117,8 @@ class Server:
             try:
                 return self._run(message, caller, send, cancel)
             except InputRequired as question:
-                retry = _answer(question.result, elicit)
+                assert elicit is not None, "Only a client that can elicit is asked."
+                retry = retry_params(codec.plain(question.result), elicit)
             except ProtocolError as error:
                 if error.code != MISSING_CAPABILITY:
                     raise
@@ -179,12 +180,6 @@ class Server:
     def _forget(self, **kwargs: Any) -> None:
         self._options = None
         self._methods = WeakKeyDictionary()
-
-
-def _answer(question: JSONObject, elicit: Elicit | None) -> JSONObject:
-    requests = codec.plain(question["inputRequests"])
-    answers = {key: elicit(request["params"]) for key, request in requests.items() if elicit}
-    return {"requestState": question["requestState"], "inputResponses": answers}
 
 
 def _reply(run: Callable[[], JSONObject], message: Message, server_info: JSONObject) -> JSONObject:

@@ -19,6 +19,7 @@ from django_mcp.protocol import messages, revisions
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.server import MOST_ROUNDS, default_server
 from django_mcp.tools.calls.answers import Answers
+from django_mcp.tools.calls.inquiry import retry_params
 from django_mcp.tools.results.received import ToolResult
 from django_mcp.tools.tool import Tool
 from django_mcp.transports.http.headers import headers_for
@@ -123,8 +124,7 @@ class MCPClient:
             result = _result_of(response, progress)
             if result.get("resultType") != "input_required":
                 return result, response
-            given = {key: answer(asked["params"]) for key, asked in result["inputRequests"].items()}
-            retry = {"requestState": result["requestState"], "inputResponses": given}
+            retry = retry_params(result, answer)
         raise RuntimeError(f"The view was still asking after {MOST_ROUNDS} rounds of questions.")
 
     def _post(self, method: str, params: JSONObject, *, streams: bool) -> Any:

@@ -1,7 +1,7 @@
 """Asking the client for input, with no session: earlier answers travel in signed state."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import Any
 
@@ -149,6 +149,12 @@ def _ledger() -> BaseCache:
     cache = caches["default"]
     # That one would take every state for a new one.
     return LocMemCache(__name__, {}) if isinstance(cache, DummyCache) else cache
+
+
+def retry_params(result: JSONObject, elicit: Callable[[JSONObject], JSONObject]) -> JSONObject:
+    """Return what a client adds to its request once it has answered an input_required result."""
+    answers = {key: elicit(asked["params"]) for key, asked in result["inputRequests"].items()}
+    return {"requestState": result["requestState"], "inputResponses": answers}
 
 
 def _form_request(message: str, serializer: Any) -> JSONObject:
