@@ -16,6 +16,10 @@ from django_mcp.dispatch.request import InnerRequest
 MAX_STREAM_SECONDS = 55
 
 
+def bare_type(media_type: str) -> str:
+    return media_type.partition(";")[0].strip().lower()
+
+
 class InnerResponse(Struct, frozen=True):
     request: InnerRequest
     #: Closed and used up: good for its headers and its class.
@@ -30,7 +34,7 @@ class InnerResponse(Struct, frozen=True):
 
     @property
     def media_type(self) -> str:
-        return self.original.headers.get("Content-Type", "").partition(";")[0].strip().lower()
+        return bare_type(self.original.headers.get("Content-Type", ""))
 
     @property
     def authenticated(self) -> bool:

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from msgspec.structs import replace
 
 from django_mcp import blocks
-from django_mcp.dispatch.response import InnerResponse
+from django_mcp.dispatch.response import InnerResponse, bare_type
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.responses import ContentResponse
@@ -13,10 +13,6 @@ from django_mcp.tools.results.content import json_of, text_of
 _BYTES = "application/octet-stream"
 # What a response says when its view has not thought about it.
 _VAGUE_TYPES = ("", _BYTES, "text/html", "text/plain")
-
-
-def bare_type(media_type: str) -> str:
-    return media_type.partition(";")[0].strip().lower()
 
 
 def contents_of(response: InnerResponse, uri: str, declared: str | None) -> list[JSONObject]:

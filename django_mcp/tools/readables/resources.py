@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 from rest_framework.renderers import BrowsableAPIRenderer
 
-from django_mcp.dispatch.response import InnerResponse
+from django_mcp.dispatch.response import InnerResponse, bare_type
 from django_mcp.exceptions import ArgumentError, quoted
 from django_mcp.marks import ResourceMark, RouteMark
 from django_mcp.protocol.codec import JSONObject
@@ -18,7 +18,7 @@ from django_mcp.tools.calls.exchange import Exchange, Job
 from django_mcp.tools.calls.inquiry import InputRequired
 from django_mcp.tools.readables.admission import spare_throttles
 from django_mcp.tools.readables.reading import Readable, refusals_as_errors, require_success
-from django_mcp.tools.readables.resource_contents import bare_type, contents_of
+from django_mcp.tools.readables.resource_contents import contents_of
 from django_mcp.uri_templates import LONGEST_URI, URITemplate
 
 
