@@ -29,6 +29,7 @@ NEEDS = [
 # With one worker, nginx takes the servers strictly in turn.
 NGINX = """
 daemon off; pid nginx.pid; worker_processes 1; events {{}}
+error_log stderr; error_log nginx.log notice;
 http {{
     access_log off;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .;
@@ -110,20 +111,12 @@ class Cluster(ExitStack):
         os.killpg(self.gunicorns[server].pid, signal.SIGKILL)
         eventually(lambda: self._refuses_connections(server))
 
-    def drain(self, server):
-        """Mark a server down, reload nginx, and only then terminate it."""
+    def mark_down(self, server):
+        """Reload nginx without a server, and wait until its old worker takes no connections."""
         address = f"127.0.0.1:{self.ports[server]}"
         self._configure_nginx({f"{address};": f"{address} down;"})
         self.nginx.send_signal(signal.SIGHUP)
-        client = self.connect()
-        client.headers["Connection"] = "close"
-
-        def is_passed_over():
-            client.post("server/discover")
-            return client.servers[-10:] == [other_than(server)] * 10
-
-        eventually(is_passed_over)
-        self.terminate(server)
+        eventually(lambda: "gracefully shutting down" in (self.folder / "nginx.log").read_text())
 
     def wait_for_exit(self, server):
         return self.gunicorns[server].wait(PATIENCE)

@@ -1,7 +1,8 @@
 """One of the two servers stops, or Redis does. Run with -s for the counts."""
 
-from collections import Counter
+from collections import ChainMap, Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from threading import Event
 
 import httpx2
@@ -15,8 +16,8 @@ pytestmark = NEEDS
 
 WRITERS = 8
 MOST_WRITES_EACH = 1000
-#: How many writes are acknowledged before a server stops, and how many more after it has.
-WRITES = 100
+#: How many writes each writer makes before a server stops, and how many more after it has.
+WRITES_EACH = 12
 
 
 @pytest.fixture
@@ -26,8 +27,12 @@ def cluster(deploy, tmp_path):
 
 
 def write(client, tool, name):
-    """Return the server that acknowledged a write, or None after a 502."""
-    response = client.post("tools/call", {"name": tool, "arguments": {"name": name}})
+    """Return the server that acknowledged a write, or None after a 502 or half an answer."""
+    try:
+        response = client.post("tools/call", {"name": tool, "arguments": {"name": name}})
+    except (httpx2.RemoteProtocolError, httpx2.ReadError):
+        # Once nginx has passed on the headers, all it can do is hang up.
+        return None
     if response.status_code == 502:
         return None
     assert data_of(response.json()["result"])["id"]
@@ -37,28 +42,33 @@ def write(client, tool, name):
 @pytest.mark.parametrize("how", ["drain", "terminate", "kill"])
 def test_stopping_a_server_under_load_loses_and_repeats_no_write(cluster, how):
     cluster.start()
-    outcomes, enough = {}, Event()
+    logs, enough = [{} for _ in range(WRITERS)], Event()
 
-    def keep_writing(writer):
+    def keep_writing(writer, log):
         client = cluster.connect()
         # A reload closes nginx's idle connections, perhaps just as a client uses one.
         client.headers["Connection"] = "close"
-        for number in range(MOST_WRITES_EACH):
-            if enough.is_set():
-                return
-            name = f"Load {writer}.{number}"
-            outcomes[name] = write(client, "author_create", name)
+        while len(log) < MOST_WRITES_EACH and not enough.is_set():
+            name = f"Load {writer}.{len(log)}"
+            log[name] = write(client, "author_create", name)
 
     def wait_for_writes():
-        target = len(outcomes) + WRITES
-        eventually(lambda: len(outcomes) >= target or any(each.done() for each in writers))
+        """Wait until every writer has ended the write that it is in, and made more."""
+        for writer, log, begun in zip(writers, logs, [len(log) + 1 for log in logs], strict=True):
+            eventually(partial(has_reached, writer, log, begun + WRITES_EACH))
+
+    def has_reached(writer, log, count):
+        return len(log) >= count or writer.done()
 
     with ThreadPoolExecutor(WRITERS) as pool:
-        writers = [pool.submit(keep_writing, number) for number in range(WRITERS)]
+        writers = [pool.submit(keep_writing, *each) for each in enumerate(logs)]
         try:
             wait_for_writes()
-            before = set(outcomes.copy().values())
-            getattr(cluster, how)("one")
+            before = {server for log in logs for server in log.copy().values()}
+            if how == "drain":
+                cluster.mark_down("one")
+                wait_for_writes()
+            (cluster.kill if how == "kill" else cluster.terminate)("one")
             cluster.wait_for_exit("one")
             wait_for_writes()
         finally:
@@ -66,12 +76,13 @@ def test_stopping_a_server_under_load_loses_and_repeats_no_write(cluster, how):
     for each in writers:
         each.result()
 
+    outcomes = ChainMap(*logs)
     rows, answers = cluster.authors("Load"), Counter(outcomes.values())
     unanswered = [name for name, server in outcomes.items() if server is None]
     saved = sum(name in rows for name in unanswered)
     print(f"\n{how}: answers by server {dict(answers)}; saved without an answer {saved}")
     assert before == set(SERVERS)
-    assert set(list(outcomes.values())[-WRITES // 2 :]) == {"two"}
+    assert {server for log in logs for server in [*log.values()][-WRITES_EACH:]} == {"two"}
     assert [name for name, server in outcomes.items() if server and name not in rows] == []
     assert set(rows.values()) == {1}
     if how == "drain":
@@ -88,7 +99,8 @@ def test_a_drained_server_finishes_its_call_while_the_other_takes_new_ones(clust
     client = cluster.start().connect()
     with ThreadPoolExecutor(1) as pool:
         call, server = hold_a_write(cluster, pool)
-        cluster.drain(server)
+        cluster.mark_down(server)
+        cluster.terminate(server)
         others = {write(client, "author_create", f"New {number}") for number in range(4)}
         cluster.redis.set("release:Held", 1)
     assert (call.result(), others) == (server, {other_than(server)})
@@ -108,6 +120,15 @@ def test_nginx_repeats_a_killed_servers_write_only_if_told_to(cluster, retries, 
         cluster.redis.set("release:Held", 1)
     assert call.result() == (None if copies == 1 else other_than(server))
     assert cluster.authors("Held") == {"Held": copies}
+
+
+def test_a_write_whose_answer_breaks_off_is_saved_and_not_repeated(cluster):
+    client = cluster.start().connect()
+    client.headers["Stall-After-Headers"] = "yes"
+    client.client.event_hooks["response"].append(lambda response: cluster.kill(client.servers[-1]))
+    assert write(client, "author_create", "Cut off") is None
+    assert client.servers[-1] in SERVERS
+    assert cluster.authors("Cut off") == {"Cut off": 1}
 
 
 def test_a_client_carries_on_with_the_server_that_is_left(cluster):
