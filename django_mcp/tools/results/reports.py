@@ -22,15 +22,15 @@ _LEAST_ROOM = 16
 _REPORT_BYTES = 345
 
 
+def as_object(value: bytes) -> bytes:
+    """Put any value but an object under "result"."""
+    return value if is_object(value) else b'{"result":%b}' % value
+
+
 def attach(value: bytes, report: JSONObject, key: str | None = None) -> bytes:
-    """Add a report to an object. Any other value goes under "result", or any at all under a key."""
-    if key is not None or not is_object(value):
-        members = {key or "result": Raw(value)}
-    elif not report:
-        return value
-    else:
-        members = members_of(value)
-    if KEY in members:
+    """Add a report to a value, which becomes an object, or else goes under ``key``."""
+    members = members_of(as_object(value)) if key is None else {key: Raw(value)}
+    if report and KEY in members:
         report = report | {OWN_KEY: members.pop(KEY)}
     return codec.encode(members | {KEY: report} if report else members)
 

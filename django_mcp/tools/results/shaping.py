@@ -15,7 +15,7 @@ from django_mcp.tools.results.bounding import bound_answer, bound_blocks, bound_
 from django_mcp.tools.results.content import binary_block, json_of, text_of
 from django_mcp.tools.results.failures import encode_failure, failure_of
 from django_mcp.tools.results.paging import next_query
-from django_mcp.tools.results.reports import KEY
+from django_mcp.tools.results.reports import KEY, as_object
 from django_mcp.tools.results.sequels import Asked
 
 # What an output schema can add to a result: a wrapper, and a place for what breaks the schema.
@@ -60,7 +60,7 @@ def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObje
         return {"content": bound_blocks(codec.decode(response.body)["content"], asked, cap)}
     if (body := json_of(response)) is not None:
         body = bound_answer(body, response, asked, cap)
-        return json_result(b'{"result":%b}' % body if has_output and body[:1] != b"{" else body)
+        return json_result(as_object(body) if has_output else body)
     if (text := text_of(response)) is None:
         return {"content": [binary_block(response)]}
     fits = cap is None or len(text.encode()) <= cap
