@@ -47,6 +47,11 @@ def calls() -> Iterator[Case]:
     yield Case("Retrieve through `call_read_tool`", RETRIEVE, wrapped, is_same_row)
     create = partial(rest, "POST", "/api/products/")
     yield Case("Create", create(NEW), call("post_api_products", NEW), is_new_row)
+    yield Case(
+        "Retrieve, authenticated twice", RETRIEVE, call(retrieve, one, "/twice/"), is_same_row
+    )
+    twice = call("post_api_products", NEW, "/twice/")
+    yield Case("Create, authenticated twice", create(NEW), twice, is_new_row)
     missing = rest("GET", "/api/products/0/")
     yield Case("404", missing, call(retrieve, {"id": 0}), is_same_error)
     bad = NEW | {"price": "much"}

@@ -7,6 +7,7 @@ from django.urls import include, path
 from rest_framework import generics, serializers
 from rest_framework.decorators import api_view
 from rest_framework.pagination import LimitOffsetPagination
+from rest_framework.permissions import IsAdminUser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -84,6 +85,7 @@ urlpatterns = [
     path("", include("django_mcp.urls")),
     path("whole/", MCPView.as_view(server=Server(max_result_bytes=None))),
     path("search/", MCPView.as_view(server=Server(catalog="search"))),
+    path("twice/", MCPView.as_view(server=Server(permission_classes=[IsAdminUser]))),
     path("pages/", Pages.as_view()),
     path("sheets/<int:pk>/", Sheet.as_view()),
     path("checked/<int:pk>/", Checked.as_view()),
