@@ -42,7 +42,7 @@ def test_files_and_their_neighbours_arrive_as_over_http(form, agent, http):
 def test_an_image_is_checked_and_stored(book, librarian):
     picture, agent = io.BytesIO(), Agent(librarian)
     Image.new("RGB", (2, 2)).save(picture, "PNG")
-    fake = agent.call("book_upload_cover", {"id": book.pk, "cover": file("c.png")})
+    fake = agent.call("book_upload_cover", {"id": book.pk, "cover": file("c.png", b"words")})
     assert "valid image" in error_of(fake)["error"]["cover"][0]
     cover = file("c.png", picture.getvalue())
     data_of(agent.call("book_upload_cover", {"id": book.pk, "cover": cover}))
