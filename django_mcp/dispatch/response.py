@@ -2,6 +2,8 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from gzip import GzipFile
+from io import BytesIO
 from time import monotonic
 from typing import Any
 
@@ -15,6 +17,9 @@ from django_mcp.dispatch.request import InnerRequest
 # Clients stop waiting after about a minute, and a slow endless stream never reaches the size limit.
 MAX_STREAM_SECONDS = 55
 
+# With one of these, a view leaves it to nginx, Apache, lighttpd or LiteSpeed to send a file.
+_SENDFILE = {"x-accel-redirect", "x-sendfile", "x-lighttpd-send-file", "x-litespeed-location"}
+
 
 def bare_type(media_type: str) -> str:
     return media_type.partition(";")[0].strip().lower()
@@ -25,8 +30,10 @@ class InnerResponse(Struct, frozen=True):
     #: Closed and used up: good for its headers and its class.
     original: HttpResponseBase
     body: bytes = b""
-    #: Why the body was given up, if it was.
+    #: Why the body was given up, if it was. It completes "The answer ...".
     unread: str | None = None
+    #: Whether that was for its length, so that asking for less would help.
+    oversized: bool = False
 
     @property
     def status(self) -> int:
@@ -42,7 +49,11 @@ class InnerResponse(Struct, frozen=True):
         return bool(getattr(self.request.vouched_user, "is_authenticated", False))
 
 
-class _LimitError(Exception):
+class _UnreadableError(Exception):
+    pass
+
+
+class _LimitError(_UnreadableError):
     pass
 
 
@@ -65,20 +76,12 @@ class _Drain:
 
 def read_response(request: InnerRequest, response: Any, limit: int) -> InnerResponse:
     try:
-        if not response.streaming:
-            _check_size(len(body := response.content), limit)
-            return InnerResponse(request, response, body)
-        drain = _Drain(limit)
-        if response.is_async:
-            async_to_sync(drain.add_all)(response.streaming_content)
-        else:
-            for chunk in response.streaming_content:
-                drain.add(chunk)
-        return InnerResponse(request, response, bytes(drain.body))
-    except _LimitError as error:
-        return InnerResponse(request, response, unread=str(error))
+        return InnerResponse(request, response, _body_of(response, limit))
+    except _UnreadableError as error:
+        oversized = isinstance(error, _LimitError)
+        return InnerResponse(request, response, unread=str(error), oversized=oversized)
     except Exception as error:
-        # The view's own generator failed: log and report it as Django does any view's failure.
+        # The view's generator failed, or its gzip is broken: report it as any view's failure.
         return InnerResponse(request, response_for_exception(request, error))
     finally:
         # Not response.close(): its request_finished would close the outer request's connections.
@@ -86,6 +89,40 @@ def read_response(request: InnerRequest, response: Any, limit: int) -> InnerResp
             with suppress(Exception):
                 close()
         response._resource_closers.clear()
+
+
+def _body_of(response: Any, limit: int) -> bytes:
+    """Return what an HTTP client would end up with."""
+    headers = set(map(str.lower, response.headers))
+    if headers & _SENDFILE:
+        raise _UnreadableError("is a file that only the web server can send, over plain HTTP")
+    body: bytes = _drain(response, limit) if response.streaming else response.content
+    _check_size(len(body), limit)
+    # A file that is stored compressed is sent so, though the request accepts no encoding.
+    if "content-encoding" in headers and body:
+        return _decompress(body, response["Content-Encoding"].strip().lower(), limit)
+    return body
+
+
+def _drain(response: Any, limit: int) -> bytes:
+    drain = _Drain(limit)
+    if response.is_async:
+        async_to_sync(drain.add_all)(response.streaming_content)
+    else:
+        for chunk in response.streaming_content:
+            drain.add(chunk)
+    return bytes(drain.body)
+
+
+def _decompress(body: bytes, encoding: str, limit: int) -> bytes:
+    if encoding in ("br", "zstd", "deflate", "compress"):
+        raise _UnreadableError(f"is compressed with {encoding}, and only gzip is read")
+    # Clients ignore any other label, such as the "utf-8" that some views put here.
+    if encoding not in ("gzip", "x-gzip"):
+        return body
+    body = GzipFile(fileobj=BytesIO(body)).read(limit + 1)
+    _check_size(len(body), limit)
+    return body
 
 
 def _check_size(size: int, limit: int) -> None:

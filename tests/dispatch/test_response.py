@@ -1,5 +1,6 @@
 """Reading what a view answers: to its end, within limits, and closing it."""
 
+import gzip
 import io
 import itertools
 import json
@@ -73,6 +74,42 @@ def test_a_file_is_closed_whether_or_not_it_was_read(serve, agent, limit):
     serve(lambda request: FileResponse(file), {"MAX_RESPONSE_BYTES": limit})
     agent.call("get_probe")
     assert file.closed
+
+
+@pytest.mark.parametrize("header", ["X-Accel-Redirect", "X-Sendfile", "X-LIGHTTPD-send-file"])
+def test_a_file_left_to_the_web_server_is_no_empty_success(serve, agent, header):
+    serve(lambda request: HttpResponse(content_type="text/csv", headers={header: "/vault/a.csv"}))
+    error = error_of(agent.call("get_probe"))["error"]
+    assert "only the web server can send" in error
+    assert "vault" not in error
+    assert "succeeded" in data_of(agent.call("post_probe"))["_mcp"]["note"]
+
+
+def encoded(body, encoding):
+    headers = {"Content-Type": "application/json", "Content-Encoding": encoding}
+    return lambda request: HttpResponse(body, headers=headers)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "encode"), [("gzip", gzip.compress), ("identity", bytes), ("UTF-8", bytes)]
+)
+def test_a_body_is_decoded_as_an_http_client_would(serve, agent, encoding, encode):
+    serve(encoded(encode(b'{"a": 1}'), encoding))
+    assert data_of(agent.call("get_probe")) == {"a": 1}
+
+
+@pytest.mark.parametrize(
+    ("body", "encoding", "cause"),
+    [
+        (gzip.compress(b" " * 10**6), "gzip", "10,000 bytes"),
+        (gzip.compress(b"[1, 2, 3]")[:-9], "gzip", "The server failed"),
+        (b"\x0b\x00\x80\x31\x03", "br", "compressed with br"),
+    ],
+    ids=["too large once inflated", "cut short", "brotli"],
+)
+def test_a_body_that_cannot_be_decoded_is_an_error(serve, reader, body, encoding, cause):
+    serve(encoded(body, encoding), {"MAX_RESPONSE_BYTES": 10_000})
+    assert cause in error_of(Visitor(reader).agent.call("get_probe"))["error"]
 
 
 def test_a_redirect_is_reported_and_not_followed(mount, agent):
