@@ -8,10 +8,9 @@ from django_mcp.exceptions import ArgumentError
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.tools.arguments.window import EVERYTHING, Window
 from django_mcp.tools.calls.exchange import Exchange
-from django_mcp.tools.fragments import is_object
 from django_mcp.tools.results.bounding import bound_window
 from django_mcp.tools.results.output import Output
-from django_mcp.tools.results.reports import KEY
+from django_mcp.tools.results.reports import KEY, as_object
 from django_mcp.tools.results.sequels import Sequel
 from django_mcp.tools.results.shaping import (
     OUTPUT_ALLOWANCE,
@@ -44,9 +43,7 @@ def tool_result(
         body = bound_window(poll.result(), window, sequel, room)
     except ArgumentError as error:
         return error_result(400, str(error), cap)
-    if output is None:
-        return json_result(body)
-    return output.conform(json_result(body if is_object(body) else b'{"result":%b}' % body))
+    return json_result(body) if output is None else output.conform(json_result(as_object(body)))
 
 
 def status_result(exchange: Exchange, poll: Poll) -> JSONObject:
