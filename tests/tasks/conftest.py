@@ -1,3 +1,4 @@
+import django
 import pytest
 from django.core.checks.registry import registry
 from django_tasks_db.management.commands.db_worker import Worker
@@ -9,6 +10,8 @@ from tests.settings import TASKS_APP
 from tests.tasks import jobs
 from tests.tasks.callers import TaskAgent
 
+FRAMEWORK = "django.tasks" if django.VERSION >= (6, 0) else "django_tasks"
+
 
 @pytest.fixture(autouse=True)
 def _fresh_tasks(settings, tmp_path, monkeypatch):
@@ -19,6 +22,11 @@ def _fresh_tasks(settings, tmp_path, monkeypatch):
     settings.CACHES = settings.CACHES | {"mcp_tasks": own}
     jobs.given.clear()
     jobs.steps.clear()
+
+
+@pytest.fixture
+def immediate(settings):
+    settings.TASKS = {"default": {"BACKEND": f"{FRAMEWORK}.backends.immediate.ImmediateBackend"}}
 
 
 @pytest.fixture

@@ -1,23 +1,15 @@
 """Backends and caches that fall short, and the checks that say so."""
 
-import django
 import pytest
 from django.core.checks import run_checks
 
 from tests.support.agent import data_of, error_of, token_header
 from tests.tasks import jobs
 
-FRAMEWORK = "django.tasks" if django.VERSION >= (6, 0) else "django_tasks"
-
 
 @pytest.fixture(autouse=True)
 def _task_urls(mount):
     mount(jobs.TASK_URLS)
-
-
-@pytest.fixture
-def immediate(settings):
-    settings.TASKS = {"default": {"BACKEND": f"{FRAMEWORK}.backends.immediate.ImmediateBackend"}}
 
 
 def warnings():

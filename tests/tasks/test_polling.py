@@ -9,7 +9,7 @@ from jsonschema import validate
 from rest_framework import serializers
 
 from django_mcp import Caller, Server, describe_route
-from django_mcp.contrib.tasks import TaskResponse
+from django_mcp.contrib.tasks import TaskResponse, report_status
 from tests.support.agent import LEGACY_REVISIONS, MODERN, Agent, data_of, error_of, token_header
 from tests.support.views import tools, view_class
 from tests.tasks import jobs
@@ -28,7 +28,8 @@ def test_plain_http_gets_202_and_a_url_to_poll(offer, reader, client, work):
     task_id = response.json()["id"]
     url = f"http://testserver/tasks/{task_id}/"
     assert (response.status_code, response["Location"]) == (202, url)
-    assert response.json() == {"id": task_id, "status": "working", "url": url}
+    waiting = {"status": "working", "message": "Waiting to start."}
+    assert response.json() == {"id": task_id, "url": url, **waiting}
     waiting = client.get(url, headers=token_header(reader))
     assert (waiting.json()["status"], waiting["Cache-Control"]) == ("working", "no-store")
     work()
@@ -153,19 +154,39 @@ def test_a_tool_with_an_output_schema_keeps_to_it(offer, agent, owner, work, val
 def redacting(get_response):
     def middleware(request):
         response = get_response(request)
-        if request.path.startswith("/tasks/"):
-            response.content = response.content.replace(b"4111", b"****")
+        if not request.path.startswith("/mcp"):
+            response.content = response.content.replace(b"card 4111", b"card ****")
         return response
 
     return middleware
 
 
-def test_a_poll_goes_through_the_projects_middleware(offer, owner, work, settings):
-    settings.MIDDLEWARE = [*settings.MIDDLEWARE, f"{__name__}.redacting"]
-    offer(jobs.give, {"card": "4111"})
-    task_id = owner.start()
-    work()
-    assert "4111" not in json.dumps(owner.get(task_id)["result"])
+class TestWhatMiddlewareHidesStaysHidden:
+    @pytest.fixture(autouse=True)
+    def _redacted(self, settings):
+        settings.MIDDLEWARE = [*settings.MIDDLEWARE, f"{__name__}.redacting"]
+
+    @pytest.mark.parametrize("task", [jobs.give, jobs.refuse])
+    def test_in_a_result_or_an_error(self, offer, owner, work, task):
+        offer(task, "card 4111")
+        task_id = owner.start()
+        work()
+        assert "card ****" in json.dumps(owner.get(task_id)["result"])
+
+    @pytest.mark.parametrize("task", [jobs.give, jobs.refuse])
+    def test_when_the_task_ran_inside_its_view(self, immediate, offer, owner, task):
+        offer(task, "card 4111")
+        assert "card ****" in json.dumps(owner.call("start"))
+
+    def test_in_a_status_message(self, offer, owner, work):
+        offer(jobs.perform)
+        task_id = owner.start()
+        jobs.steps += [
+            lambda context: report_status(context, "card 4111"),
+            lambda context: jobs.given.append(owner.get(task_id)["statusMessage"]),
+        ]
+        work()
+        assert jobs.given == ["card ****"]
 
 
 def test_mistakes_in_a_view_are_named(mount, reader, client):

@@ -38,7 +38,7 @@ def _result_of(exchange: Exchange, response: InnerResponse) -> JSONObject | None
     name = get_context(response.request).name or ""
     output = _output_of(exchange, name)
     handle = answer.handle._replace(tool=name if output else "")
-    task = Poll(handle.seal(), handle, answer.state)
+    task = Poll(handle.seal(), handle, answer.state, response)
     if task.state.status == "working" and supports_tasks(exchange.message.capabilities):
         return {"resultType": "task", **_fields(task)}
     return tool_result(exchange, task, output=output)
@@ -102,8 +102,8 @@ def _fields(task: Poll) -> JSONObject:
         "lastUpdatedAt": _timestamp(max(state.updated, handle.created)),
         "ttlMs": handle.lifetime * 1000,
     }
-    if state.message:
-        fields["statusMessage"] = state.message
+    if message := task.message():
+        fields["statusMessage"] = message
     if state.status == "working":
         # A tenth of its age: a long task is asked after less often, and seen not much later.
         tenth = int((time() - handle.created) * 100)

@@ -1,8 +1,8 @@
 """Asking a task's URL on a caller's behalf, so that middleware and authenticators have a say."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from django_mcp.contrib.tasks.addresses import task_path
 from django_mcp.contrib.tasks.handles import Handle
@@ -27,18 +27,34 @@ class PollRefused(Exception):
 
 
 class Poll(Struct, frozen=True):
+    """What a task has to say is read from the response, since middleware may have edited that."""
+
     task_id: str
     handle: Handle
     state: State
-    #: None where the task had ended by the time its own view answered.
-    response: InnerResponse | None = None
+    #: From the task's URL, or from the view that started it.
+    response: InnerResponse
+
+    def message(self) -> str | None:
+        if self.state.status != "working":
+            return self.state.message
+        message = json.decode(self._member("message", None))
+        return message if isinstance(message, str) else None
 
     def result(self) -> bytes:
-        """Return a completed task's JSON as an HTTP caller gets it, after any middleware."""
-        if self.response is None:
-            return codec.encode(self.state.value)
-        body = json_of(self.response) or b"null"
-        return bytes(members_of(body).get("result", body)) if is_object(body) else body
+        return self._member("result", self.state.value)
+
+    def error(self) -> Any:
+        """Return the detail of a task that ended with an error."""
+        error = json.decode(self._member("error", self.state.error))
+        return error.get("error", error) if isinstance(error, dict) else error
+
+    def _member(self, name: str, original: Any) -> bytes:
+        body = json_of(self.response)
+        if body is None:
+            # The view that started the task renders something other than JSON.
+            return codec.encode(original)
+        return bytes(members_of(body).get(name, body)) if is_object(body) else body
 
 
 def poll(call: Call, method: Method, task_id: str) -> Poll:

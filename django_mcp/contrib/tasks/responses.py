@@ -52,10 +52,7 @@ class TaskResponse(Response):
         task_id = handle.seal()
         path = get_script_prefix() + task_path(get_urlconf(), handle.prefix, task_id)[1:]
         self["Location"] = url = context["request"].build_absolute_uri(escape_uri_path(path))
-        self.data = {"id": task_id, "status": self.state.status, "url": url}
-        if self._result.is_finished:
-            # A poll might reach a process that has no way to find it.
-            self.data |= self.state.details()
+        self.data = {"id": task_id, "status": self.state.status, "url": url, **self.state.details()}
 
     def _make_handle(self, view: Any, request: Any) -> Handle:
         result, now = self._result, time()

@@ -27,12 +27,12 @@ def tool_result(
 ) -> JSONObject:
     """``output`` is the schema that the result is held to."""
     state, cap = poll.state, exchange.options.max_result_bytes
+    if poll.response.unread:
+        return error_result(413, f"The task completed, but its result {poll.response.unread}.")
     if state.error is not None:
-        return error_result(state.error.get("status", 400), state.error.get("error"), cap)
+        return error_result(state.error.get("status", 400), poll.error(), cap)
     if state.status != "completed":
         return status_result(exchange, poll)
-    if poll.response is not None and poll.response.unread:
-        return error_result(413, f"The task completed, but its result {poll.response.unread}.")
     again: JSONObject = {"task_id": poll.task_id}
     if window.fields:
         again["_fields"] = list(window.fields)
@@ -54,8 +54,8 @@ def status_result(exchange: Exchange, poll: Poll) -> JSONObject:
         answer[KEY] = {"note": f"Not done yet. Do not start it again: call {getter} in a while."}
     elif state.status == "completed":
         answer[KEY] = {"note": f"{_getter(exchange.tools)} has the result."}
-    if state.message:
-        answer["message"] = state.message
+    if message := poll.message():
+        answer["message"] = message
     return bounded_result(answer, cap)
 
 
