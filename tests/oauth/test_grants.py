@@ -93,9 +93,21 @@ def test_the_consent_form_cannot_carry_another_audience(any_client):
 def test_a_refresh_neither_widens_the_scope_nor_sheds_ours(any_client):
     tokens = any_client.tokens(scope="mcp:read read")
     assert any_client.refresh(tokens, scope="mcp:write")["error"] == "invalid_scope"
-    assert any_client.refresh(tokens, scope="read")["error"] == "invalid_scope"
-    fresh = any_client.refresh(tokens, scope="mcp:read", resource=f"{ENDPOINT}/")
+    assert any_client.refresh(tokens, scope="write")["error"] == "invalid_scope"
+    fresh = any_client.refresh(tokens, scope="read", resource=f"{ENDPOINT}/")
+    assert fresh["scope"] == "mcp:read read"
     assert_only_for_the_endpoint(fresh["access_token"])
+
+
+@pytest.mark.parametrize("scope", ["mcp:write offline_access", "offline_access", "read write"])
+def test_a_refresh_may_repeat_the_scopes_that_were_first_asked_for(any_client, scope):
+    tokens = any_client.tokens(scope=scope)
+    assert any_client.refresh(tokens, scope=scope)["scope"] == tokens["scope"]
+
+
+def test_a_refresh_may_narrow_writing_to_reading(any_client):
+    tokens = any_client.refresh(any_client.tokens(scope="mcp:write"), scope="mcp:read")
+    assert tokens["scope"] == "mcp:read"
 
 
 def test_an_inactive_user_cannot_refresh(assistant, reader):

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from oauth2_provider.models import get_grant_model
 from oauth2_provider.oauth2_validators import OAuth2Validator
 from oauthlib.oauth2.rfc6749 import errors
+from oauthlib.oauth2.rfc6749.utils import scope_to_list
 
 from django_mcp.contrib.oauth.guard import is_active
 from django_mcp.contrib.oauth.provider import MCP_SCOPES, READ_SCOPE
@@ -64,8 +65,17 @@ class Validator(OAuth2Validator):  # type: ignore[misc]
             # Only the authorization endpoint sets this, and no parameter can pass for it.
             if "using_default_redirect_uri" in vars(request):
                 _require_safe_redirect(request)
-                scopes = request.scopes = _for_consent(scopes, client)
+                scopes = request.scopes = _as_granted(scopes, client)
         return bool(super().validate_scopes(client_id, scopes, client, request, *args, **kw))
+
+    def get_original_scopes(self, refresh_token: str, request: Any, *args: Any, **kw: Any) -> Any:
+        """Read a refresh's scopes as consent does: a client may repeat what it first sent."""
+        granted = scope_to_list(super().get_original_scopes(refresh_token, request, *args, **kw))
+        if not request.scope or MCP_SCOPES.keys().isdisjoint(granted):
+            return granted
+        request.scope = " ".join(_as_granted(request.scope.split(), request.client))
+        # Either of our scopes allows reading.
+        return [*granted, READ_SCOPE]
 
     def save_bearer_token(self, token: Any, request: Any, *args: Any, **kwargs: Any) -> Any:
         """Every grant ends here. The toolkit then refuses an audience that was not consented to."""
@@ -96,7 +106,7 @@ def _is_for_mcp(request: Any, scopes: Any, *consented: str) -> bool:
     return is_for_mcp(request.client, scopes, resources, request.headers.get(ORIGIN_KEY, ""))
 
 
-def _for_consent(scopes: list[str], client: Any) -> list[str]:
+def _as_granted(scopes: list[str], client: Any) -> list[str]:
     # Clients ask for these out of habit. A refresh token comes without the first, and the toolkit
     # has no key to sign an ID token with for a client that registered itself.
     needless = {"offline_access", "openid"} if is_self_registered(client) else {"offline_access"}
