@@ -1,7 +1,7 @@
 import sys
 from importlib import import_module
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 
 from django_mcp.transports.pipes import claim_standard_streams
 
@@ -16,4 +16,6 @@ class DjangoMCPConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("django_mcp.checks")
-        import_module("django_mcp.contrib.oauth.checks")
+        if apps.is_installed("oauth2_provider"):
+            # For its receiver: a process may see a registration updated before it sees one made.
+            import_module("django_mcp.contrib.oauth.toolkit.registration")

@@ -11,6 +11,7 @@ from django.urls import clear_url_caches
 
 from django_mcp.catalog.catalog import Catalog
 from django_mcp.checks import deployment, endpoints, schemas, views
+from django_mcp.contrib.oauth import diagnosis as oauth
 from django_mcp.exceptions import ConfigurationError
 from django_mcp.server import Server, default_server
 from django_mcp.transports.http.mounts import Mount, find_mounts
@@ -50,8 +51,15 @@ def _check(server: Server, mounts: list[Mount]) -> Iterator[CheckMessage]:
     except ConfigurationError as error:
         yield _as_message(error)
         return
+    by_token: tuple[type, ...] = ()
     for mount in mounts:
         yield from endpoints.check(mount)
+        if options.oauth:
+            try:
+                yield from oauth.diagnose(mount)
+                by_token = oauth.token_authenticators(options)
+            except ConfigurationError as error:
+                yield _as_message(error)
     catalog = _catalog_of(server)
     if isinstance(catalog, CheckMessage):
         yield catalog
@@ -60,7 +68,7 @@ def _check(server: Server, mounts: list[Mount]) -> Iterator[CheckMessage]:
         yield from views.check_hidden(catalog)
         # HEADERS may hand a view other credentials than the caller's.
         for mount in mounts if options.headers is None else ():
-            yield from views.check_reach(catalog, mount)
+            yield from views.check_reach(catalog, mount, by_token)
 
 
 def _catalog_of(server: Server) -> Catalog | CheckMessage | None:

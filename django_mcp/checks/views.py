@@ -13,14 +13,12 @@ from django_mcp.routes.route import Route
 from django_mcp.transports.http.mounts import Mount
 
 
-def check_reach(catalog: Catalog, mount: Mount) -> Iterator[checks.CheckMessage]:
+def check_reach(
+    catalog: Catalog, mount: Mount, by_token: tuple[type, ...]
+) -> Iterator[checks.CheckMessage]:
+    """``by_token`` holds those of the endpoint's authenticators that take its OAuth tokens."""
     offered = catalog.options.authentication_classes
-    entries: list[Any] = [*catalog.tools.values(), *catalog.resources.values()]
-    stranded: dict[tuple[Any, ...], list[str]] = {}
-    for route in (entry.route for entry in (*entries, *catalog.prompts.values())):
-        own = route.setting("authentication_classes")
-        if isinstance(own, list | tuple) and _is_out_of_reach(route, tuple(own), offered):
-            stranded.setdefault(tuple(own), []).append(route.view_name.rpartition(".")[0])
+    stranded = _stranded(catalog, offered)
     for own, names in stranded.items():
         yield checks.Warning(
             f"No caller of {mount.path} can sign in to {some_of(names)}: the endpoint "
@@ -29,6 +27,14 @@ def check_reach(catalog: Catalog, mount: Mount) -> Iterator[checks.CheckMessage]
             "AUTHENTICATION_CLASSES in DJANGO_MCP, or EXCLUDE the view.",
             id="django_mcp.W003",
         )
+    for own, names in _stranded(catalog, by_token).items() if by_token else ():
+        if own not in stranded:
+            yield checks.Warning(
+                f"No OAuth client of {mount.path} can sign in to {some_of(names)}: the view "
+                f"authenticates with {_listed(own)}.",
+                hint=f"Add {_listed(by_token)} to its authentication_classes, or EXCLUDE it.",
+                id="django_mcp.W104",
+            )
 
 
 def check_hidden(catalog: Catalog) -> Iterator[checks.CheckMessage]:
@@ -52,6 +58,17 @@ def unreadable(error: Exception) -> checks.CheckMessage:
         hint="Run 'manage.py mcp_manifest' for the traceback.",
         id="django_mcp.W005",
     )
+
+
+def _stranded(catalog: Catalog, offered: tuple[Any, ...]) -> dict[tuple[Any, ...], list[str]]:
+    """Name the views that need a user and would find none, by the authenticators that they have."""
+    entries: list[Any] = [*catalog.tools.values(), *catalog.resources.values()]
+    stranded: dict[tuple[Any, ...], list[str]] = {}
+    for route in (entry.route for entry in (*entries, *catalog.prompts.values())):
+        own = route.setting("authentication_classes")
+        if isinstance(own, list | tuple) and _is_out_of_reach(route, tuple(own), offered):
+            stranded.setdefault(tuple(own), []).append(route.view_name.rpartition(".")[0])
+    return stranded
 
 
 def _is_out_of_reach(route: Route, own: tuple[Any, ...], offered: tuple[Any, ...]) -> bool:

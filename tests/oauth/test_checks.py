@@ -7,10 +7,13 @@ from types import ModuleType
 import pytest
 from django.core.checks import run_checks
 from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
 from django.urls import include, path
 from oauth2_provider.urls import base_urlpatterns, dcr_urlpatterns
+from rest_framework.authentication import BasicAuthentication, TokenAuthentication
 
 from django_mcp import MCPView
+from tests.oauth import notes
 from tests.support.agent import Agent
 from tests.support.processes import ROOT
 
@@ -78,6 +81,25 @@ def test_without_our_classes_the_endpoint_serves_nobody(site, reader, provider):
 def test_the_authenticator_must_be_listed(site):
     site(AUTHENTICATION_CLASSES=["rest_framework.authentication.TokenAuthentication"])
     assert "OAuth2Authentication" in findings()["E104"]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "found"),
+    [
+        ({"authentication_classes": [TokenAuthentication]}, {"W104"}),
+        ({"authentication_classes": [TokenAuthentication], "permission_classes": []}, set()),
+        ({"authentication_classes": [BasicAuthentication]}, {"W003"}),
+    ],
+)
+def test_a_view_that_needs_a_user_must_take_the_tokens(site, attributes, found):
+    site(notes.notes_at("own", attributes))
+    assert findings().keys() == found
+
+
+def test_the_table_of_routes_ends_with_the_same_findings(settings, capsys):
+    settings.LOGIN_URL = "/nowhere/"
+    call_command("mcp_manifest", "--routes")
+    assert "django_mcp.W102" in capsys.readouterr().out
 
 
 def test_both_sets_of_urls_must_be_mounted(only):

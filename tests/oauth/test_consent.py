@@ -1,5 +1,7 @@
 """Registration as real clients do it, and the page that their users see."""
 
+import json
+
 import pytest
 from django.utils.html import strip_tags
 from oauth2_provider.cimd import SafeMetadataFetcher
@@ -12,6 +14,7 @@ from tests.oauth.clients import (
     agent_with,
     answer_in,
     api_statuses,
+    bearer,
     hidden_fields,
 )
 from tests.support.agent import data_of
@@ -69,6 +72,22 @@ def test_registration_is_bounded_in_size_and_for_each_address(client, monkeypatc
     assert Application.objects.count() == 3
     assert "over 2/hour" in caplog.text
     assert "over 16384 bytes" in caplog.text
+
+
+def test_an_update_is_bounded_too(assistant):
+    metadata = {"redirect_uris": [f"{CALLBACK}/{number}" for number in range(1000)]}
+    headers = bearer(assistant.registration_token)
+    url = f"/o/register/{assistant.id}/"
+    assert assistant.http.put(url, metadata, "application/json", headers=headers).status_code == 400
+    assert Application.objects.get().redirect_uris == CALLBACK
+
+
+@pytest.mark.parametrize("text", ["\0", "\ud83d"])
+def test_text_that_a_database_would_refuse_is_a_bad_request(client, text):
+    for metadata in ({"client_name": text}, {"redirect_uris": [CALLBACK + text]}):
+        body = json.dumps({"redirect_uris": [CALLBACK], **metadata})
+        assert client.post("/o/register/", body, "application/json").status_code == 400
+    assert not Application.objects.exists()
 
 
 def test_a_code_is_never_sent_over_plain_http_or_to_an_unregistered_callback(reader):

@@ -9,8 +9,8 @@ from mcp.client.oauth import BrowserAuth
 from mcp.client.streamable_http import streamable_http_client
 
 from testproject.library.management.commands.seed import PASSWORD
-from tests.oauth.clients import bearer, hidden_fields
-from tests.support.agent import RemoteAgent
+from tests.oauth.clients import CALLBACK, bearer, hidden_fields
+from tests.support.agent import MODERN, RemoteAgent
 
 pytestmark = pytest.mark.anyio
 
@@ -38,10 +38,11 @@ class Person:
 @pytest.mark.parametrize(
     ("program", "prefix", "path", "mode"),
     [
-        ("gunicorn", "", "/mcp/", "auto"),
+        # Not "auto", which gives the whole sign-in ten seconds before it starts another.
+        ("gunicorn", "", "/mcp/", MODERN),
         ("uvicorn", "", "/mcp", "legacy"),
         # gunicorn turns away whatever is outside the prefix, /.well-known/ included.
-        ("gunicorn", "/library", "/mcp", "auto"),
+        ("gunicorn", "/library", "/mcp", MODERN),
     ],
 )
 async def test_from_a_pasted_url_to_a_revoked_token(deploy, program, prefix, path, mode):
@@ -84,3 +85,19 @@ async def test_from_a_pasted_url_to_a_revoked_token(deploy, program, prefix, pat
             assert (status_with(old), status_with(new)) == (401, 200)
             assert await account.delete_tokens(revoke=True)
             assert status_with(new) == 401
+
+
+async def test_a_registration_made_on_one_server_can_lose_its_name_on_another(deploy):
+    deployment = deploy("tests.oauth.settings")
+    metadata = {"client_name": "Assistant", "redirect_uris": [CALLBACK]}
+    async with http_client() as http:
+        with deployment.serve() as first:
+            given = (await http.post(f"{first.url}/o/register/", json=metadata)).json()
+        with deployment.serve() as second:
+            updated = await http.put(
+                f"{second.url}/o/register/{given['client_id']}/",
+                json=metadata | {"client_name": None},
+                headers=bearer(given["registration_access_token"]),
+            )
+    assert updated.status_code == 200
+    assert "client_name" not in updated.json()

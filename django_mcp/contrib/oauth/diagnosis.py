@@ -1,54 +1,53 @@
-"""What is wrong with the OAuth set-up of each endpoint in the URLconf."""
+"""What is wrong with the OAuth set-up of an endpoint."""
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 
 from django.core import checks
 from django.urls import Resolver404, get_script_prefix, resolve
 
 from django_mcp.conf import Options
 from django_mcp.contrib.oauth import discovery
-from django_mcp.contrib.oauth.endpoints import oauth_server_of, public_path, site_map
+from django_mcp.contrib.oauth.endpoints import public_path
 from django_mcp.contrib.oauth.installation import require_toolkit
-from django_mcp.contrib.oauth.options import read_options
-from django_mcp.exceptions import ConfigurationError
+from django_mcp.contrib.oauth.options import OAuthOptions, read_options
 from django_mcp.routes.paths import PathTemplate
+from django_mcp.transports.http.mounts import Mount
 
 
-def diagnose() -> Iterator[checks.CheckMessage]:
-    for callback, template in site_map():
-        try:
-            server = oauth_server_of(callback)
-        except ConfigurationError:
-            continue  # A fault in DJANGO_MCP itself has a check of its own.
-        if server is None:
-            continue
-        try:
-            yield from _check_provider(server.options)
-            yield from _check_discovery(template)
-        except ConfigurationError as error:
-            yield checks.Error(error.message, hint=error.hint, id=f"django_mcp.{error.check_id}")
-
-
-def _check_provider(options: Options) -> Iterator[checks.CheckMessage]:
+def diagnose(mount: Mount) -> Iterator[checks.CheckMessage]:
+    """Raise ConfigurationError for a fault that stops the endpoint altogether."""
+    options = mount.server.options
     oauth = read_options(options.oauth)
-    wanted = oauth.authentication_class
     if oauth.uses_toolkit:
         require_toolkit()
         from django_mcp.contrib.oauth.toolkit import diagnosis
 
         yield from diagnosis.diagnose(oauth)
-        wanted = diagnosis.AUTHENTICATOR
-    if wanted and not any(
-        isinstance(entry, type) and issubclass(entry, wanted)
-        for entry in options.authentication_classes
-    ):
+    if (wanted := _authenticator_of(oauth)) and not token_authenticators(options):
         yield checks.Error(
             "The MCP endpoint has no authenticator for OAuth tokens.",
             hint=f"Add '{wanted.__module__}.{wanted.__name__}' to DEFAULT_AUTHENTICATION_CLASSES "
             "in REST_FRAMEWORK, and to AUTHENTICATION_CLASSES in DJANGO_MCP if that is set.",
             id="django_mcp.E104",
         )
+    yield from _check_discovery(mount.template)
+
+
+def token_authenticators(options: Options) -> tuple[type, ...]:
+    """Return those of an endpoint's authenticators that are known to take its OAuth tokens."""
+    wanted = _authenticator_of(read_options(options.oauth)) or ()
+    classes = (entry for entry in options.authentication_classes if isinstance(entry, type))
+    return tuple(entry for entry in classes if issubclass(entry, wanted))
+
+
+def _authenticator_of(oauth: OAuthOptions) -> Any:
+    if not oauth.uses_toolkit:
+        return oauth.authentication_class
+    from django_mcp.contrib.oauth.toolkit.diagnosis import AUTHENTICATOR
+
+    return AUTHENTICATOR
 
 
 def _check_discovery(endpoint: PathTemplate) -> Iterator[checks.CheckMessage]:

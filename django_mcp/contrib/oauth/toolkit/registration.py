@@ -1,14 +1,19 @@
 """Who may register a client: anyone, within bounds."""
 
 import logging
+import re
 from typing import Any
 
+from django.core.exceptions import BadRequest
 from django.db.models.signals import pre_save
 from django.dispatch import receiver
 from oauth2_provider.models import get_application_model
+from oauth2_provider.settings import oauth2_settings
 from rest_framework.throttling import SimpleRateThrottle
 
 logger = logging.getLogger("django_mcp")
+
+_UNSTORABLE = re.compile(r"[\0\ud800-\udfff]")
 
 
 class OpenRegistration(SimpleRateThrottle):
@@ -33,7 +38,14 @@ class OpenRegistration(SimpleRateThrottle):
 
 
 @receiver(pre_save, sender=get_application_model())
-def _take_null_for_no_name(instance: Any, **kwargs: Any) -> None:
-    # The toolkit lets "client_name": null through to a column that refuses it.
-    if instance.name is None:
-        instance.name = ""
+def _screen_registration(instance: Any, **kwargs: Any) -> None:
+    """The toolkit saves what no column can hold, and asks no permission class about an update."""
+    if getattr(instance, "registration_source", None) != "dcr":
+        return
+    instance.name = instance.name or ""
+    text = instance.name + instance.redirect_uris
+    if _UNSTORABLE.search(text):
+        raise BadRequest("A client's registration has a NUL or half of a surrogate pair.")
+    for policy in oauth2_settings.DCR_REGISTRATION_PERMISSION_CLASSES:
+        if issubclass(policy, OpenRegistration) and len(text.encode()) > policy.max_bytes:
+            raise BadRequest(f"A client's registration is over {policy.max_bytes} bytes.")
