@@ -2,7 +2,9 @@ import json
 import threading
 import uuid
 from contextlib import ExitStack, closing
+from decimal import Decimal
 from http.client import HTTPConnection
+from math import inf, nan
 from urllib.parse import urlsplit
 
 import pytest
@@ -146,7 +148,8 @@ def test_other_calls_are_plain_json_on_the_same_thread(mount, agent, progress, m
 
 
 @pytest.mark.django_db(transaction=True)
-def test_a_slow_reader_loses_old_progress_but_not_the_result(mount, agent):
+def test_a_slow_reader_loses_old_progress_but_not_the_result(mount, agent, monkeypatch):
+    monkeypatch.setattr("django_mcp.tools.calls.progress.FREE_REPORTS", 10_000)
     streaming, finished = threading.Event(), threading.Event()
 
     def flood(context):
@@ -186,3 +189,34 @@ def test_in_process_progress_only_rises_and_stops_when_cancelled(mount, reader):
         "work", {}, Caller.local(user=reader), send=sent.append, cancel=cancel
     )
     assert ([message["params"]["progress"] for message in sent], data_of(result)) == ([1, 2], True)
+
+
+def reports_of(mount, user, work):
+    sent = []
+    serve(mount, work)
+    assert (
+        not Server().call_tool("work", {}, Caller.local(user=user), send=sent.append).get("isError")
+    )
+    return [message["params"] for message in sent]
+
+
+def test_a_tight_loop_cannot_flood_the_client(mount, reader, monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr("django_mcp.tools.calls.progress.monotonic", lambda: clock[0])
+
+    def work(context):
+        for done in range(1, 10_001):
+            context.progress(done, 10_000)
+            clock[0] += done == 5000
+
+    sent = [report["progress"] for report in reports_of(mount, reader, work)]
+    assert sent == [*range(1, 101), *range(5001, 5021), 10_000]
+
+
+def test_whatever_a_view_reports_is_sent_as_valid_json(mount, reader):
+    def work(context):
+        for done in (inf, nan, Decimal("0.5")):
+            context.progress(done, inf, "caf\udce9.txt")
+
+    expected = {"progressToken": 0, "progress": 0.5, "message": "caf?.txt"}
+    assert reports_of(mount, reader, work) == [expected]

@@ -12,10 +12,9 @@ from django_mcp.dispatch.handler import WrongView, dispatch
 from django_mcp.dispatch.request import InnerRequest, Plan, Refused
 from django_mcp.dispatch.response import InnerResponse
 from django_mcp.exceptions import ArgumentError, quoted
-from django_mcp.protocol import revisions
-from django_mcp.protocol.messages import notification
 from django_mcp.tools.calls.exchange import Exchange
 from django_mcp.tools.calls.inquiry import Inquiry
+from django_mcp.tools.calls.progress import Progress
 from django_mcp.tracing import trace_headers
 
 
@@ -38,8 +37,9 @@ class Call(Context):
         self.meta, self.request_id = message.meta, message.id
         self.exchange = exchange
         self._request: InnerRequest | None = None
-        self._progress_token = message.progress_token if reports_progress else None
-        self._done = float("-inf")
+        self._progress: Progress | None = None
+        if reports_progress and exchange.send and message.progress_token is not None:
+            self._progress = Progress(message, exchange.send)
 
     def __enter__(self) -> Self:
         if self.exchange.call is not None:
@@ -49,7 +49,7 @@ class Call(Context):
     def __exit__(
         self, kind: object, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        self._progress_token = None
+        self._progress = None
         if isinstance(error, Refused):
             raise error.error from None
 
@@ -63,18 +63,8 @@ class Call(Context):
         return self.exchange.cancelled
 
     def progress(self, done: float, total: float | None = None, message: str | None = None) -> None:
-        # The protocol wants each report to be further on than the last.
-        if self._progress_token is None or self.exchange.send is None or not done > self._done:
-            return
-        self._done = done
-        params: dict[str, Any] = {"progressToken": self._progress_token, "progress": _number(done)}
-        if total is not None:
-            params["total"] = _number(total)
-        if message is not None:
-            params["message"] = str(message)
-        params = revisions.fit(params, self.exchange.message.revision)
-        if not self.cancelled:
-            self.exchange.send(notification("notifications/progress", params))
+        if self._progress is not None and not self.cancelled:
+            self._progress.report(done, total, message)
 
     def elicit(self, message: str, serializer: Any, *, key: str | None = None) -> Any:
         return self.inquiry.elicit(str(message), serializer, key)
@@ -115,8 +105,3 @@ def _in_trace(caller: Caller, headers: Mapping[str, str]) -> Caller:
     if "traceparent" in headers:
         environ.pop("HTTP_TRACESTATE", None)
     return replace(caller, environ=environ | header_environ(headers))
-
-
-def _number(value: float) -> float:
-    # A Decimal would be written as a string, which clients reject.
-    return value if type(value) is int else float(value)
