@@ -18,7 +18,7 @@ from django_mcp.exceptions import ConfigurationError
 from django_mcp.methods.table import Methods
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.protocol.errors import INTERNAL_ERROR, MISSING_CAPABILITY, ProtocolError
+from django_mcp.protocol.errors import MISSING_CAPABILITY, ProtocolError, internal_error
 from django_mcp.protocol.messages import SERVER_KEY, Message, read_message
 from django_mcp.tools.calls.exchange import Exchange, Job
 from django_mcp.tools.calls.inquiry import InputRequired, retry_params
@@ -136,7 +136,7 @@ class Server:
             methods = self._methods_for(exchange.caller.urlconf)
             job = methods.prepare(exchange)
         except Exception as error:
-            reply = _error_reply(error, exchange.message)
+            reply = error_reply(error, exchange.message)
             return Job(lambda: reply)
         run = partial(_reply, job.run, exchange.message, methods.server_info)
         return job.with_run(run)
@@ -188,17 +188,17 @@ def _reply(run: Callable[[], JSONObject], message: Message, server_info: JSONObj
     except InputRequired as question:
         result = question.result
     except Exception as error:
-        return _error_reply(error, message)
+        return error_reply(error, message)
     if message.modern:
         meta = {**result.get("_meta", {}), SERVER_KEY: server_info}
         result = {"resultType": "complete", **result, "_meta": meta}
     return {"jsonrpc": "2.0", "id": message.id, "result": result}
 
 
-def _error_reply(error: Exception, message: Message) -> JSONObject:
+def error_reply(error: BaseException, message: Message) -> JSONObject:
     if not isinstance(error, ProtocolError):
         logger.error("Failed to answer %r.", message.method[:80], exc_info=error)
-        error = ProtocolError(INTERNAL_ERROR, "Internal error. The server's log has the cause.")
+        error = internal_error()
     return error.reply(message.id)
 
 

@@ -107,7 +107,10 @@ def header_environ(headers: Mapping[str, object]) -> dict[str, str]:
 def default_base_url() -> str:
     hosts = (host.lstrip(".") for host in settings.ALLOWED_HOSTS if host != "*")
     scheme = "https" if settings.SECURE_SSL_REDIRECT else "http"
-    return f"{scheme}://{next(hosts, 'localhost')}"
+    host = next(hosts, "localhost")
+    if settings.PREPEND_WWW:
+        host = "www." + host.removeprefix("www.")
+    return f"{scheme}://{host}"
 
 
 @lru_cache(maxsize=1024)

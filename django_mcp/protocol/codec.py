@@ -1,5 +1,6 @@
 """Strict JSON, with a limit on nesting."""
 
+from codecs import BOM_UTF8
 from typing import Any
 
 import msgspec
@@ -16,7 +17,8 @@ _TOO_DEEP = f"JSON is nested deeper than {MAX_DEPTH} levels"
 def decode(data: bytes | str) -> Any:
     """Decode a client's JSON, or raise a ValueError that says what is wrong with it."""
     try:
-        value = _decode(data)
+        # .NET and PowerShell start what they write with a byte order mark.
+        value = _decode(data.removeprefix(BOM_UTF8) if isinstance(data, bytes) else data)
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
     except msgspec.DecodeError as error:

@@ -33,3 +33,7 @@ class ProtocolError(Exception):
         # An id that could not be read is left out: null is not a valid one.
         identity = {} if request_id is None else {"id": request_id}
         return {"jsonrpc": "2.0", **identity, "error": error}
+
+
+def internal_error() -> ProtocolError:
+    return ProtocolError(INTERNAL_ERROR, "Internal error. The server's log has the cause.")

@@ -100,7 +100,8 @@ def test_each_form_of_answer_becomes_messages(mount, agent, response, messages):
 @pytest.mark.parametrize("data", [{"secret": 1}, [{"role": "system", "content": "Hi"}], [7]])
 def test_an_answer_that_is_no_prompt_is_logged_and_not_passed_on(mount, agent, caplog, data):
     mount(answering(Response(data)))
-    assert get(agent, "p")["error"] == {"code": -32603, "message": "Internal error."}
+    error = get(agent, "p")["error"]
+    assert error == {"code": -32603, "message": "Internal error. The server's log has the cause."}
     assert "did not return a prompt" in caplog.text
 
 

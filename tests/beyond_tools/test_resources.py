@@ -194,7 +194,7 @@ def test_the_views_throttles_apply(mount, agent):
 
 
 @pytest.mark.parametrize("status", [302, 500, None])
-def test_any_other_failure_is_internal_and_tells_nothing(mount, agent, status):
+def test_any_other_failure_is_internal_and_tells_nothing(mount, agent, caplog, status):
     def fail(request):
         if status is None:
             raise RuntimeError("hunter2")
@@ -203,7 +203,8 @@ def test_any_other_failure_is_internal_and_tells_nothing(mount, agent, status):
     mount(path("a/", resource("x://a", fail)))
     agent.client.raise_request_exception = False
     error = agent.rpc("resources/read", {"uri": "x://a"})["error"]
-    assert error == {"code": -32603, "message": "Internal error."}
+    assert error == {"code": -32603, "message": "Internal error. The server's log has the cause."}
+    assert any("/a/" in record.message for record in caplog.records if record.levelname == "ERROR")
 
 
 @pytest.mark.parametrize(

@@ -69,6 +69,13 @@ def test_a_local_call_takes_its_links_from_the_base_url(author, reader, base_url
     assert reverse("author-list") == "/authors/"
 
 
+@pytest.mark.parametrize("hosts", [[".example.com"], ["www.example.com", "example.com"]])
+def test_a_local_call_is_not_redirected_to_www(author, settings, reader, hosts):
+    settings.ALLOWED_HOSTS, settings.PREPEND_WWW = hosts, True
+    result = Server().call_tool("get_authors", caller=Caller.local(user=reader))
+    assert data_of(result)["results"][0]["url"].startswith("https://www.example.com/")
+
+
 @pytest.mark.parametrize(
     ("base_url", "cause"),
     [("api.example.com", "not a base URL"), ("https://example.org", "ALLOWED_HOSTS")],

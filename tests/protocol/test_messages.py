@@ -85,6 +85,10 @@ def test_nesting_is_limited_at_exactly_100_levels(wrappers):
             codec.decode(text.encode())
 
 
+def test_a_byte_order_mark_changes_nothing():
+    assert read_message(b"\xef\xbb\xbf" + VALID) == read_message(VALID)
+
+
 def test_brackets_in_text_and_side_by_side_are_not_nesting():
     value = ["[{" * 500, *[{"a": []}] * 500]
     assert codec.decode(json.dumps(value).encode()) == value

@@ -1,8 +1,11 @@
 """Whom the endpoint lets in."""
 
 import pytest
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
 from django.urls import path
 from rest_framework.authentication import SessionAuthentication, TokenAuthentication
+from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import IsAdminUser
 from rest_framework.throttling import UserRateThrottle
 
@@ -44,6 +47,24 @@ def test_a_second_endpoint_has_a_policy_of_its_own(mount, public, reader, librar
     assert Agent(reader, url="/staff/").post("tools/list").status_code == 403
     assert Agent(librarian, url="/staff/").list_tools().keys() == {"get_open", "post_open"}
     assert Agent(reader).post("tools/list").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "message"),
+    [
+        (Http404("No such key."), 404, "No such key."),
+        (PermissionDenied("Suspended."), 403, "Suspended."),
+        (AuthenticationFailed({"reason": "Stale."}), 401, '{"reason": "Stale."}'),
+    ],
+)
+def test_an_authenticator_may_refuse_in_any_way_that_drf_takes(settings, error, status, message):
+    class Refusing(TokenAuthentication):
+        def authenticate(self, request):
+            raise error
+
+    settings.DJANGO_MCP = {"AUTHENTICATION_CLASSES": [Refusing]}
+    response = Agent().post("tools/list")
+    assert (response.status_code, response.json()["error"]["message"]) == (status, message)
 
 
 class TwiceAMinute(UserRateThrottle):

@@ -12,7 +12,7 @@ from django_mcp.dispatch.response import InnerResponse
 from django_mcp.marks import PromptMark, RouteMark
 from django_mcp.protocol import revisions
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.protocol.errors import INTERNAL_ERROR, ProtocolError
+from django_mcp.protocol.errors import internal_error
 from django_mcp.routes.route import Route
 from django_mcp.schema.describer import Describer
 from django_mcp.schema.records import Parameter
@@ -72,7 +72,7 @@ class Prompt(Readable):
             result = _read_prompt(response, exchange.message.revision)
         except ValueError:
             logger.exception("%s did not return a prompt.", self.route.view_name)
-            raise ProtocolError(INTERNAL_ERROR, "Internal error.") from None
+            raise internal_error() from None
         return {"description": self.description, **result}
 
 

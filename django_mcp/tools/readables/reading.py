@@ -14,7 +14,7 @@ from django_mcp.exceptions import ArgumentError
 from django_mcp.marks import PromptMark, ResourceMark
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_PARAMS, ProtocolError
+from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_PARAMS, ProtocolError, internal_error
 from django_mcp.routes.marking import marking_of
 from django_mcp.routes.route import Route
 from django_mcp.schema.describer import Describer
@@ -98,6 +98,9 @@ def require_success(response: InnerResponse, uri: str | None = None) -> None:
         data = codec.plain(failure) | ({"uri": uri} if uri else {})
         raise ProtocolError(INVALID_PARAMS, text, data)
     if response.status >= 300:
-        raise ProtocolError(INTERNAL_ERROR, "Internal error.")
+        if response.status < 400:
+            # Django logs a failure by itself, but sees nothing wrong with a redirect.
+            logger.error("%r redirects, which a resource or prompt cannot.", response.request.path)
+        raise internal_error()
     if response.unread is not None:
         raise ProtocolError(INTERNAL_ERROR, f"The answer {response.unread}.")

@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from rest_framework.exceptions import APIException
 from rest_framework.parsers import BaseParser
 from rest_framework.views import APIView
@@ -76,8 +77,8 @@ class MCPView(APIView):
         self._guard = guard_for(request, self.policy)
         try:
             response = self._screen(request) or self._serve(server, request)
-        except APIException as error:
-            response = denial(error, self, self._guard.challenge(error))
+        except (APIException, Http404, PermissionDenied) as error:
+            response = denial(error, self, self._guard)
         response["Cache-Control"] = "no-store"
         # For in-process test clients, which are handed this very object.
         response.exchange = self.exchange  # type: ignore[attr-defined]
