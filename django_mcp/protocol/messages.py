@@ -19,7 +19,10 @@ Params = TypeVar("Params", bound=msgspec.Struct)
 
 
 class Message(msgspec.Struct, frozen=True, kw_only=True):
-    """A request or, when it has no id, something that gets no reply."""
+    """A request or, when it has no id, something that gets no reply.
+
+    A client's response to a request of ours has no method either, and is whole in ``params``.
+    """
 
     id: int | str | None = None
     method: str = ""
@@ -62,7 +65,7 @@ def read_message(data: bytes | str, declared: str | None = None) -> Message:
     if isinstance(value, list):
         raise ProtocolError(INVALID_REQUEST, "Batches are not supported: send each message alone.")
     if _is_response(value):
-        return Message()
+        return Message(params=value)
     envelope = _read_envelope(value)
     params = envelope.params or {}
     if envelope.id is msgspec.UNSET:

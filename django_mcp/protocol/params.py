@@ -7,7 +7,8 @@ import msgspec
 
 class Initialize(msgspec.Struct, rename="camel"):
     protocol_version: str
-    #: Only checked here. The stdio transport keeps it.
+    #: These two are only checked here. The stdio transport keeps them.
+    capabilities: dict[str, Any] = {}
     client_info: dict[str, Any] = {}
 
 

@@ -1,6 +1,5 @@
 """The stdio transport: one local client, one message to a line."""
 
-import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
@@ -14,14 +13,13 @@ from django.db import connections
 from django_mcp.dispatch.caller import Caller
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.protocol.errors import INTERNAL_ERROR, INVALID_REQUEST, REFUSED, ProtocolError
-from django_mcp.protocol.messages import Message, is_id, read_message
-from django_mcp.server import Server
+from django_mcp.protocol.errors import INVALID_REQUEST, REFUSED, ProtocolError
+from django_mcp.protocol.messages import Message, is_id, notification, read_message
+from django_mcp.server import Server, error_reply
 from django_mcp.tools.calls.channel import Channel
 from django_mcp.tools.calls.exchange import Exchange
 from django_mcp.transports.lines import read_lines, salvage_id
-
-logger = logging.getLogger("django_mcp")
+from django_mcp.transports.relay import Relay
 
 WORKERS = 8
 #: With this many requests waiting, reading pauses.
@@ -37,6 +35,7 @@ class StdioTransport:
         self.reader = reader
         self.writer = writer
         self._channel = Channel(self._write, identify)
+        self._relay = Relay()
         self._write_lock = Lock()
         self._room = BoundedSemaphore(MOST_PENDING)
         #: The event that cancels each request that has no reply yet.
@@ -72,6 +71,8 @@ class StdioTransport:
 
     def _read(self, line: bytes) -> Message:
         message = read_message(line, self._handshake.get("revision"))
+        if message.id is None and not message.method:
+            message = self._relay.resume(message.params) or message
         if message.id in self._in_flight:
             problem = "Invalid request: another request with this id has no reply yet."
             raise ProtocolError(INVALID_REQUEST, problem, request_id=message.id)
@@ -82,21 +83,25 @@ class StdioTransport:
         if message.method == "notifications/cancelled" and is_id(request_id):
             self._in_flight.get(request_id, Event()).set()
             self._channel.cancel(request_id)
+            if question_id := self._relay.withdraw(request_id):
+                self._write(notification("notifications/cancelled", {"requestId": question_id}))
 
     def _answer(self, message: Message) -> None:
         try:
             with self._pending(message) as cancellation:
                 reply = {} if cancellation.is_set() else self._run(message, cancellation)
+                # While it is pending, so that a cancellation finds it in one place or the other.
+                reply = self._relay.ask(message, reply) or reply
+                withheld = self._channel.withhold(reply)
             if cancellation.is_set():
-                # It may have become a listener since the cancellation came.
+                # It may have become a listener or a question since the cancellation came.
                 self._channel.cancel(message.id)
-            else:
-                self._channel.reply(reply)
-        except BaseException:
+                self._relay.withdraw(message.id)
+            elif not withheld:
+                self._write(reply)
+        except BaseException as error:
             # Even a view's sys.exit() must not leave the client waiting.
-            logger.exception("Failed to answer %r.", message.method[:80])
-            error = ProtocolError(INTERNAL_ERROR, "Internal error. The server's log has the cause.")
-            self._write(error.reply(message.id))
+            self._write(error_reply(error, message))
 
     @contextmanager
     def _pending(self, message: Message) -> Iterator[Event]:
@@ -119,9 +124,12 @@ class StdioTransport:
             )
             reply = self.server.prepare(exchange).run()
         if message.method == "initialize" and "result" in reply:
+            declared = message.params.get("capabilities", {})
             self._handshake = {
                 "revision": reply["result"]["protocolVersion"],
                 "client": message.params.get("clientInfo", {}),
+                # Extensions are for modern requests alone, though some clients declare them here.
+                "capabilities": {k: v for k, v in declared.items() if k != "extensions"},
             }
         return reply
 

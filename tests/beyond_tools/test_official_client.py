@@ -75,10 +75,12 @@ async def test_elicitation_over_http(library, endpoint):
         await be_asked(client)
 
 
-async def test_elicitation_over_stdio(library):
+@pytest.mark.parametrize(("mode", "revision"), [("auto", MODERN), ("legacy", LEGACY)])
+async def test_elicitation_over_stdio(library, mode, revision):
     command, *args = [*MANAGE, "mcp_stdio", "--user", "reader"]
     server = StdioServerParameters(command=command, args=args, env=library.env)
-    async with Client(server, elicitation_callback=person) as client:
+    async with Client(server, elicitation_callback=person, mode=mode) as client:
+        assert client.protocol_version == revision
         await be_asked(client)
 
 

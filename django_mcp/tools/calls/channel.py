@@ -60,13 +60,12 @@ class Channel:
             if self._closed:
                 self.close()
 
-    def reply(self, reply: JSONObject) -> None:
-        """Send a reply, unless its request goes on as a listener."""
+    def withhold(self, reply: JSONObject) -> bool:
+        """Keep a reply for later if its request goes on as a listener, and say whether it does."""
         with _lock:
-            if "error" not in reply and reply["id"] in self.listeners:
+            if listens := "result" in reply and reply["id"] in self.listeners:
                 self._withheld[reply["id"]] = reply
-                return
-        self.send(reply)
+        return listens
 
     def end(self, request_id: int | str | None) -> None:
         """End a listener from this side. A legacy client has no request to end, and keeps its."""

@@ -121,12 +121,14 @@ class Inquiry:
         return asked == question and isinstance(answer, dict) and expected in answer
 
     def _put(self, requests: JSONObject, questions: Mapping[str, str]) -> Interrupted:
-        if not self._message.modern:
+        missing = _missing_capabilities(requests, self._message.capabilities)
+        # A legacy client has capabilities only where a transport keeps them, and relays questions.
+        if missing and not self._message.modern:
             return Unanswered(
-                "This call needs an answer from the person, and this client's revision of MCP "
-                "cannot carry the question. The call was stopped."
+                "This call needs an answer from the person, and this client cannot be asked. "
+                "The call was stopped."
             )
-        if missing := _missing_capabilities(requests, self._message.capabilities):
+        if missing:
             problem = f"This call needs a client that supports {', '.join(missing)}."
             data = {"requiredCapabilities": missing}
             return Refused(ProtocolError(MISSING_CAPABILITY, problem, data))

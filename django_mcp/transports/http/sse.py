@@ -1,6 +1,5 @@
 """Replies that stream: a call's progress before its result, and a listener's notifications."""
 
-import logging
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -15,13 +14,12 @@ from django.http import HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django_mcp.dispatch.idling import release_connections, release_thread
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
-from django_mcp.protocol.errors import INTERNAL_ERROR, METHOD_NOT_FOUND, ProtocolError
+from django_mcp.protocol.errors import METHOD_NOT_FOUND, ProtocolError
+from django_mcp.server import error_reply
 from django_mcp.tools.calls.channel import TOO_MANY_LISTENERS, Channel
 from django_mcp.tools.calls.exchange import Exchange, Job
 from django_mcp.transports.http.outbox import Outbox
 from django_mcp.transports.http.replies import reply_response
-
-logger = logging.getLogger("django_mcp")
 
 WORKERS = 32
 #: Under WSGI only a write finds out that the client has gone.
@@ -66,10 +64,9 @@ def stream_response(request: HttpRequest, exchange: Exchange, job: Job) -> HttpR
 def _work(job: Job, exchange: Exchange, outbox: Outbox) -> None:
     try:
         reply = job.run()
-    except BaseException:
+    except BaseException as error:
         # Even a view's sys.exit() must not leave the stream open for ever.
-        logger.exception("Failed to answer %r.", exchange.message.method)
-        reply = ProtocolError(INTERNAL_ERROR, "Internal error.").reply(exchange.message.id)
+        reply = error_reply(error, exchange.message)
     try:
         connections.close_all()
     finally:
@@ -95,7 +92,8 @@ def _listen(request: HttpRequest, exchange: Exchange, job: Job) -> HttpResponseB
         reply = job.run()
     if "error" in reply:
         return reply_response(reply, modern=True)
-    channel.reply(reply)
+    if not channel.withhold(reply):
+        outbox.put(reply)
     return _respond(request, outbox.take(0), outbox, channel.close)
 
 

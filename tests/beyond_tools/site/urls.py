@@ -14,5 +14,6 @@ urlpatterns = [
     path("vitals/", views.vitals),
     path("authors/", views.add_author),
     path("introductions/", views.introduce),
+    path("payments/", views.pay),
     path("", include("django_mcp.urls")),
 ]

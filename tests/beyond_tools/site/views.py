@@ -126,3 +126,14 @@ def add_author(request):
 @api_view(["GET"])
 def introduce(request):
     return Response({"hello": get_context(request).elicit("Who are you?", Name)["name"]})
+
+
+@describe_route(name="pay")
+@api_view(["GET"])
+def pay(request):
+    page = {"mode": "url", "message": "Pay the fine.", "url": "https://example.com/pay"}
+    requests = {
+        "paid": {"method": "elicitation/create", "params": page},
+        "roots": {"method": "roots/list"},
+    }
+    return Response(get_context(request).ask(requests))
