@@ -13,14 +13,22 @@ from django.utils.functional import Promise
 from rest_framework.serializers import BaseSerializer, ListSerializer
 
 from django_mcp.exceptions import suggestion
-from django_mcp.marks import Completer, M, Mark, PromptMark, ResourceMark, RouteMark, attach
+from django_mcp.marks import (
+    STANDARD_ACTIONS,
+    Completer,
+    M,
+    Mark,
+    PromptMark,
+    ResourceMark,
+    RouteMark,
+    attach,
+)
 from django_mcp.uri_templates import URITemplate
 
 View = TypeVar("View", bound=Callable[..., Any])
 Text = str | Promise
 Shape = type[BaseSerializer[Any]] | BaseSerializer[Any] | dict[str, Any]
 
-_STANDARD_ACTIONS = ("list", "create", "retrieve", "update", "partial_update", "destroy")
 _HEADER_NAME = re.compile(r"[A-Za-z0-9-]+")
 # Headers that say who is calling, from where, or how to read the request.
 _RESERVED_HEADER = re.compile(
@@ -120,8 +128,8 @@ def _check_actions(view_class: type, mark: RouteMark) -> None:
     """Refuse a misspelt action, which beside ``exclude=True`` would leave the real one open."""
     for action in mark.actions or ():
         # A base class may name the standard actions of its subclasses.
-        if action not in _STANDARD_ACTIONS and not hasattr(view_class, action):
-            hint = suggestion(action, {*_STANDARD_ACTIONS, *vars(view_class)})
+        if action not in STANDARD_ACTIONS and not hasattr(view_class, action):
+            hint = suggestion(action, {*STANDARD_ACTIONS, *vars(view_class)})
             message = f"describe_route: {view_class.__name__} has no action {action!r}. {hint}"
             raise ImproperlyConfigured(message.strip())
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, TypeVar
 import msgspec
 
 ATTRIBUTE = "mcp_marks"
+STANDARD_ACTIONS = ("list", "create", "retrieve", "update", "partial_update", "destroy")
 
 Name = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z0-9_-]{1,64}\Z")]
 Method = Literal["GET", "POST", "PUT", "PATCH", "DELETE"]

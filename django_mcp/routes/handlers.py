@@ -1,26 +1,75 @@
-"""What a handler's own code shows of its inputs, where nothing declares them."""
+"""What a view's own code shows of its inputs, where nothing declares them."""
 
-import dis
-import inspect
-from itertools import pairwise
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
-_BODY_ATTRIBUTES = ("data", "POST", "FILES")
+from django_mcp.routes.functions import Function, methods_of, read
+from django_mcp.routes.route import Route
+
+#: The body and the query, as patterns for a function's outline.
+BODY = r"\S*request\.(?:data|POST|FILES)\b"
+QUERY = r"\S*\.(?:query_params|GET)\b(?:\.(?:copy|dict) \(\))?"
+_ROW_FINDERS = ("get_object", "aget_object")
+
+
+@lru_cache(maxsize=256)
+def reached(route: Route, skipping: tuple[str, ...] = ()) -> list[Function]:
+    """Return the handler, and the view's methods that it calls, directly or not."""
+    functions = list(read(route.function))
+    unvisited: dict[str, list[Function]] = {name: [] for name in skipping}
+    for function in functions:  # It grows on the way.
+        for name in function.own_calls:
+            if name not in unvisited:
+                unvisited[name] = methods_of(route.view_class, name)
+            # Each mention reaches the next definition: an overridden one only by way of super().
+            if unvisited[name]:
+                functions.append(unvisited[name].pop(0))
+    return functions
+
+
+def listing_code(route: Route) -> list[Function]:
+    """Return the code in which a route may filter or page rows, or otherwise read its query."""
+    # In a handler for both GET and POST, the listing is the GET's.
+    if route.method != "GET" and route.shares_handler:
+        return []
+    # Finding one row runs the list's filters too, though nobody means it to be filtered.
+    return reached(route, _ROW_FINDERS)
+
+
+def uses(functions: Iterable[Function], *names: str) -> bool:
+    """Whether any function has an attribute or a global of any of these names."""
+    return any(not function.names.isdisjoint(names) for function in functions)
 
 
 def mentions(function: Any, *names: str) -> bool:
-    """Whether a function uses an attribute or a global of any of these names."""
-    code = getattr(inspect.unwrap(function), "__code__", None)
-    return code is not None and not set(names).isdisjoint(code.co_names)
+    return uses(read(function), *names)
 
 
 def reads_body(function: Any) -> bool:
     """Whether a function says ``request.data``, and not merely ``serializer.data``."""
-    if not mentions(function, *_BODY_ATTRIBUTES):
-        return False
-    # An instruction may load two variables at once, and then the last is on top.
-    names = (
-        step.argval[-1] if step.argval and isinstance(step.argval, tuple) else step.argval
-        for step in dis.get_instructions(inspect.unwrap(function))
-    )
-    return any(owner == "request" and name in _BODY_ATTRIBUTES for owner, name in pairwise(names))
+    return any(re.search(BODY, f.outline) for f in read(function))
+
+
+def reads_only_forms(route: Route) -> bool:
+    """Whether the view looks in ``request.POST`` alone, where JSON does not arrive."""
+    outlines = " ".join(function.outline for function in reached(route))
+    return set(re.findall(r"request\.(data|body|POST)\b", outlines)) == {"POST"}
+
+
+def query_keys(functions: Iterable[Function]) -> Iterator[tuple[str, bool]]:
+    """Yield each query parameter that is read by name, and whether as a list."""
+    for function in functions:
+        if function.is_projects and uses([function], "query_params", "GET"):
+            aliases = re.findall(rf" {QUERY} =(\w+)", function.outline)
+            query = f"(?:{'|'.join([QUERY, *aliases])})"
+            ways = rf" {query}(?:\.get(list)? '(\S+)'| '(\S+)' \[\])| '(\S+)' {query} in\b"
+            for as_list, *names in re.findall(ways, function.outline):
+                yield "".join(names), bool(as_list)
+
+
+def special_values(route: Route, group: str) -> list[str]:
+    """Return the words that a path value is compared with, as in ``if pk == "me"``."""
+    outlines = " ".join(function.outline for function in reached(route) if function.is_projects)
+    return sorted(set(re.findall(rf" (?:{group}|'{group}' \S+) '(\S+)' ==", outlines)))

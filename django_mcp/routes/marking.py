@@ -78,7 +78,8 @@ def _places_of(route: Route) -> list[_Place]:
 
 
 def _covers(mark: RouteMark, route: Route) -> bool:
-    return (mark.actions is None or route.action in mark.actions) and (
+    names = {route.action, route.plain_action}
+    return (mark.actions is None or not names.isdisjoint(mark.actions)) and (
         mark.methods is None or route.method in mark.methods
     )
 
@@ -97,7 +98,7 @@ def _readables(route: Route, places: list[_Place]) -> tuple[ResourceMark | Promp
     return tuple(
         mark
         for place in places
-        if place.on_handler or route.action in _STANDARD_READS
+        if place.on_handler or route.plain_action in _STANDARD_READS
         for mark in place.marks
         if not isinstance(mark, RouteMark)
     )

@@ -1,6 +1,7 @@
 """One HTTP method of one DRF view at one place in the URLconf."""
 
 import inspect
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,8 +11,11 @@ from django.http import HttpRequest
 from django.urls import Resolver404, ResolverMatch, resolve
 
 from django_mcp.exceptions import ArgumentError
+from django_mcp.marks import STANDARD_ACTIONS
 from django_mcp.routes.paths import PathTemplate
 from django_mcp.routes.versioning import Versioning, versioning_of
+
+_ASYNC_PREFIX = re.compile(r"a(?=(?:list|create|retrieve|update|destroy)$)")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -39,6 +43,12 @@ class Route:
     @property
     def view_name(self) -> str:
         return f"{self.view_class.__module__}.{self.view_class.__name__}.{self.action}"
+
+    @property
+    def plain_action(self) -> str:
+        """The action as DRF calls it: ``list`` also for its async twin, ``alist``."""
+        plain = _ASYNC_PREFIX.sub("", self.action)
+        return plain if plain in STANDARD_ACTIONS else self.action
 
     @property
     def handler(self) -> Any:

@@ -5,11 +5,13 @@ from typing import Any
 from drf_spectacular.drainage import warn
 from drf_spectacular.plumbing import build_serializer_context, force_instance
 from drf_spectacular.utils import PolymorphicProxySerializer
+from msgspec.structs import replace
 from rest_framework.serializers import ListSerializer, Serializer
 
-from django_mcp.routes.handlers import mentions, reads_body
+from django_mcp.routes.handlers import BODY, reached, reads_body, reads_only_forms, uses
 from django_mcp.routes.route import Route
 from django_mcp.schema.openapi import as_json
+from django_mcp.schema.parsers import wants_envelope
 from django_mcp.schema.records import Body, Schema
 from django_mcp.schema.simplify import has_upload, resolve, simplify, union, variants
 
@@ -22,9 +24,14 @@ _UNDECLARED: Schema = {
 
 
 def read_body(inspector: Any, operation: Schema, document: Schema) -> Body | None:
-    route: Route = inspector.route
-    if route.method == "GET":
+    if inspector.route.method == "GET":
         return None
+    body = _documented(inspector, operation, document)
+    return body and _fit_to_parsers(body, inspector)
+
+
+def _documented(inspector: Any, operation: Schema, document: Schema) -> Body | None:
+    route: Route = inspector.route
     parsers = tuple(parser.media_type for parser in inspector.view.get_parsers())
     if isinstance(inspector.mark.body, dict):
         written = as_json(inspector.mark.body)
@@ -37,15 +44,39 @@ def read_body(inspector: Any, operation: Schema, document: Schema) -> Body | Non
         warn(f"{route.action}() reads request.data without the view's serializer.")
         return undeclared
     if content := resolve(operation.get("requestBody", {}), document).get("content"):
-        optional = guessed and not mentions(route.function, "is_valid")
+        optional = guessed and not uses(reached(route), "is_valid")
         return _declared(route, content, document, serializer, optional)
     if route.method == "DELETE":
-        return undeclared if inspector.body_is_inferred and reads_body(route.function) else None
+        return undeclared if inspector.body_is_inferred and _reads_body(route) else None
     if serializer is not None:
         # It has no fields for an anonymous caller, but may have some for this one.
         empty = {"type": "object", "properties": {}}
         return Body(schema=empty, media_types=parsers, serializer=serializer)
     return undeclared if inspector.body_is_inferred else None
+
+
+def _fit_to_parsers(body: Body, inspector: Any) -> Body:
+    """Leave out the media types in which the view would not find the fields."""
+    view, kinds = inspector.view, body.media_types
+    if reads_only_forms(inspector.route) and (forms := tuple(k for k in kinds if "form" in k)):
+        return replace(body, media_types=forms)
+    wrapped = {parser.media_type for parser in view.get_parsers() if wants_envelope(parser, view)}
+    own_class = getattr(view, "serializer_class", None)
+    is_own = inspector.body_is_inferred or type(body.serializer) is own_class
+    if not (wrapped and is_own and body.serializer is not None):
+        return body
+    # The project's AutoSchema may know of the envelope, and have described it.
+    if _field_names(body.schema).isdisjoint(body.serializer.fields):
+        return replace(body, enveloped=True)
+    if any("json" in kind and kind not in wrapped for kind in kinds):
+        return replace(body, media_types=tuple(kind for kind in kinds if kind not in wrapped))
+    warn("its parser wants the fields in an envelope, which its schema does not describe.")
+    fields = ", ".join(body.schema["properties"])
+    text = f"A whole {min(wrapped)} document, with its envelope. The fields in it are {fields}."
+    schema = {"type": "object", "description": text}
+    return Body(
+        schema=schema, media_types=kinds, required=True, serializer=body.serializer, enveloped=True
+    )
 
 
 def _declared(
@@ -124,15 +155,23 @@ def _merely_inherits(route: Route, inspector: Any) -> bool:
     default = getattr(route.view_class, "serializer_class", None)
     return (
         inspector.body_is_inferred
-        and route.action not in _STANDARD_WRITES
+        and route.plain_action not in _STANDARD_WRITES
         and "serializer_class" not in route.callback.initkwargs
         and isinstance(default, type)
         and isinstance(inspector.request_serializer, default)
     )
 
 
+def _reads_body(route: Route) -> bool:
+    return any(reads_body(f.function) for f in reached(route))
+
+
 def _reads_something_else(route: Route, serializer: Any) -> bool:
-    own_names = (*_USES_OF_OWN_SERIALIZER, *(cls.__name__ for cls in type(serializer).__mro__))
+    code = reached(route)
+    readers = [cls for f in code for cls in f.classes(given=BODY) if issubclass(cls, Serializer)]
+    if not all(isinstance(serializer, reader) for reader in readers):
+        return True
     # Many a handler uses the view's serializer only for its answer.
-    validates = mentions(route.function, *own_names) and mentions(route.function, "is_valid")
-    return reads_body(route.function) and not validates
+    own_names = (*_USES_OF_OWN_SERIALIZER, *(cls.__name__ for cls in type(serializer).__mro__))
+    validates = any("is_valid" in f.names and uses([f], *own_names) for f in code)
+    return _reads_body(route) and not validates

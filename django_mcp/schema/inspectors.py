@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 from typing import Any
 
+from drf_spectacular.drainage import warn
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import get_doc
 from drf_spectacular.settings import spectacular_settings
@@ -15,9 +16,12 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 
 from django_mcp.marks import RouteMark
-from django_mcp.routes.handlers import mentions
+from django_mcp.routes.handlers import listing_code, uses
 from django_mcp.routes.route import Route
 from django_mcp.schema.annotations import class_of, decides_exclusion, made_by_extend_schema
+from django_mcp.schema.filters import backend_parameters
+from django_mcp.schema.openapi import GUESSED
+from django_mcp.schema.queries import undeclared_parameters
 from django_mcp.schema.records import Declarations, Schema
 from django_mcp.schema.reuse import map_once
 
@@ -29,6 +33,14 @@ _MOST_NAMESAKES = 20
 
 class _NotDeclared(Exception):
     """The operation would have to be generated."""
+
+
+class _Stock(AutoSchema):
+    """Sits under the project's class, in the place of drf-spectacular's own."""
+
+    def _get_filter_parameters(self) -> list[Schema]:
+        backends = self.get_filter_backends()
+        return [entry for backend in backends for entry in backend_parameters(self, backend())]
 
 
 class _Beneath(_Base):  # type: ignore[misc]
@@ -118,6 +130,20 @@ class Inspector(_Base):  # type: ignore[misc]
         kept = [p for p in declared if getattr(p, "location", "query") != OpenApiParameter.QUERY]
         return kept if isinstance(self.mark.query, dict) else [*kept, self.mark.query]
 
+    def _get_parameters(self) -> Any:
+        parameters = super()._get_parameters()
+        taken = {entry.get("name") for entry in parameters}
+        # These include the ones that a declaration excludes.
+        taken.update(getattr(entry, "name", None) for entry in self.get_override_parameters())
+        try:
+            for entry in undeclared_parameters(self):
+                if entry["name"] not in taken:
+                    taken.add(entry["name"])
+                    parameters.append(entry | {GUESSED: True})
+        except Exception as error:
+            warn(f"the query that it reads by hand could not be described: {error!r}.")
+        return parameters
+
     def _get_filter_parameters(self) -> Any:
         return super()._get_filter_parameters() if self.mark.query is None else []
 
@@ -171,7 +197,12 @@ class Inspector(_Base):  # type: ignore[misc]
         return meta
 
     def _map_serializer_field(self, field: Any, direction: str, *args: Any, **kwargs: Any) -> Any:
-        schema = super()._map_serializer_field(field, direction, *args, **kwargs)
+        try:
+            schema = super()._map_serializer_field(field, direction, *args, **kwargs)
+        except Exception as error:
+            # The serializer will judge its value, so one field need not cost the whole tool.
+            warn(f"the field {field.field_name!r} is left untyped: it raised {error!r}.")
+            return self._get_serializer_field_meta(field, direction)
         # Unless components are split, an upload looks just like a URL.
         if schema and direction == "request" and is_upload(field):
             kept = {key: schema[key] for key in ("description", "readOnly") if key in schema}
@@ -191,10 +222,7 @@ class Inspector(_Base):  # type: ignore[misc]
 
 
 def _lists_with(route: Route, method_name: str) -> bool:
-    # In a handler for both GET and POST, the listing is the GET's.
-    return mentions(route.function, method_name) and (
-        route.method == "GET" or not route.shares_handler
-    )
+    return uses(listing_code(route), method_name)
 
 
 def is_upload(field: Any) -> bool:
@@ -215,9 +243,9 @@ def _adapt(schema_class: type) -> type:
     declared = [index for index, cls in enumerate(lineage) if made_by_extend_schema(cls)]
     base = lineage[declared[-1] + 1] if declared else schema_class
     # With another DEFAULT_SCHEMA_CLASS, drf-spectacular's slides in just above it.
-    bases = (base,) if issubclass(base, AutoSchema) else (AutoSchema, base)
+    bases: tuple[type, ...] = (base, _Stock) if issubclass(base, AutoSchema) else (_Stock, base)
     if issubclass(AutoSchema, base) or base is type(None):
-        bases = (AutoSchema,)
+        bases = (_Stock,)
     beneath = type("Beneath", (_Beneath, *bases), {})
     return type("Inspector", (Inspector, *([schema_class] if declared else []), beneath), {})
 

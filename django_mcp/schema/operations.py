@@ -6,12 +6,13 @@ from typing import Any
 from rest_framework.settings import api_settings
 
 from django_mcp.marks import RouteMark
+from django_mcp.routes.handlers import special_values
 from django_mcp.routes.route import Route
 from django_mcp.schema import openapi
 from django_mcp.schema.bodies import read_body
 from django_mcp.schema.inspectors import make_inspector
 from django_mcp.schema.records import Operation, Parameter, Schema
-from django_mcp.schema.simplify import resolve, simplify
+from django_mcp.schema.simplify import resolve, simplify, union
 
 _SEPARATORS = {"form": ",", "spaceDelimited": " ", "pipeDelimited": "|"}
 
@@ -19,7 +20,11 @@ _SEPARATORS = {"form": ",", "spaceDelimited": " ", "pipeDelimited": "|"}
 def generate_operation(inspector: Any, generator: Any) -> Operation:
     route, mark = inspector.route, inspector.mark
     operation, document = openapi.generate(inspector, generator)
-    declared = [resolve(entry, document) for entry in operation.get("parameters", ())]
+    body = read_body(inspector, operation, document)
+    # A guess must not push the body or the query under a key of its own.
+    taken = {*route.parameters.values(), *(body.schema.get("properties", ()) if body else ())}
+    entries = (resolve(entry, document) for entry in operation.get("parameters", ()))
+    declared = [e for e in entries if not (openapi.GUESSED in e and e["name"] in taken)]
     written_query = openapi.as_json(mark.query) if isinstance(mark.query, dict) else None
     query = {p.name: p for p in _query(route, declared, document)}
     query.update((p.name, p) for p in _written_query(written_query))
@@ -29,7 +34,7 @@ def generate_operation(inspector: Any, generator: Any) -> Operation:
             *query.values(),
             *_headers(mark, declared, document),
         ),
-        body=read_body(inspector, operation, document),
+        body=body,
         written_query=written_query,
         output=_output(route, mark, inspector.path_prefix) if mark.output else None,
         is_list=route.method == "GET" and inspector.answers_with_list(),
@@ -49,12 +54,11 @@ def _schema_of(parameter: Schema, document: Schema) -> Schema:
 def _path(route: Route, declared: list[Schema], document: Schema) -> Iterator[Parameter]:
     by_group = {entry[openapi.GROUP]: entry for entry in declared if openapi.GROUP in entry}
     for group in route.parameters:
-        yield Parameter(
-            name=group,
-            location="path",
-            schema=_schema_of(by_group.get(group, {}), document),
-            required=route.template.parameters[group],
-        )
+        schema = _schema_of(by_group.get(group, {}), document)
+        if schema.get("type") == "integer" and (words := special_values(route, group)):
+            schema = union([schema, {"type": "string", "enum": words}])
+        required = route.template.parameters[group]
+        yield Parameter(name=group, location="path", schema=schema, required=required)
 
 
 def _query(route: Route, declared: list[Schema], document: Schema) -> Iterator[Parameter]:

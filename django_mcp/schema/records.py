@@ -43,6 +43,8 @@ class Body(Struct, frozen=True, kw_only=True):
     required: bool = False
     #: False where nothing says what it holds.
     declared: bool = True
+    #: Whether the parser takes the serializer's fields out of a larger document.
+    enveloped: bool = False
     read_only_fields: frozenset[str] = frozenset()
     serializer: Any = None
     #: The serializers that it stands for, if it is a proxy for several.

@@ -11,7 +11,7 @@ from testproject.library.models import Book
 from testproject.library.serializers import BookSerializer
 from testproject.library.views import AuthorViewSet
 from tests.arguments.twins import Papers, outcome_of_call, outcome_of_response, refusal
-from tests.oddities.models import Paper
+from tests.oddities.models import Label, Paper
 from tests.support.agent import data_of, error_of
 
 
@@ -24,6 +24,13 @@ class PaperFilter(filters.FilterSet):
     codes = filters.MultipleChoiceFilter("code", choices=[(code, code) for code in "abc"])
     length = filters.RangeFilter("pages")
     order = filters.OrderingFilter(fields=["pages", "code"])
+    size = filters.ChoiceFilter("pages", choices=[("thin", "Thin")], method="thin")
+    group = filters.ChoiceFilter("code", choices=[("Early", [("a", "A"), ("b", "B")])])
+    label = filters.ModelChoiceFilter("labels", queryset=Label.objects.all(), null_label="None")
+    count = filters.LookupChoiceFilter("pages", lookup_choices=["gt", "lt"])
+
+    def thin(self, queryset, name, value):
+        return queryset.filter(pages__lt=3)
 
     class Meta:
         model = Paper
@@ -62,6 +69,11 @@ def filtered(register, paper):
         ({"title__icontains": "& co"}, "title__icontains=%26+co", "b"),
         ({"title__in": ["Alpha", "Gamma"]}, "title__in=Alpha,Gamma", "ac"),
         ({"order": ["-pages", "code"]}, "order=-pages,code", "acb"),
+        ({"size": "thin"}, "size=thin", "bc"),
+        ({"group": "b"}, "group=b", "b"),
+        ({"label": "null"}, "label=null", "bc"),
+        ({"label": "null", "size": "null"}, "label=null", "bc"),
+        ({"count": 1, "count_lookup": "gt"}, "count=1&count_lookup=gt", "ac"),
         ({"due__gte": "2030-01-01", "sizes": None, "codes": ""}, "due__gte=2030-01-01", "a"),
     ],
 )
@@ -75,6 +87,23 @@ def test_a_filter_finds_the_rows_that_it_finds_over_http(
 
 def test_a_relation_is_filtered_by_its_keys(filtered, agent, labels):
     assert [row["code"] for row in data_of(agent.call("paper_list", {"labels": labels}))] == ["a"]
+
+
+@pytest.mark.parametrize(
+    "declared", [{}, {"filterset_class": None, "filterset_fields": ["is_public"]}]
+)
+def test_a_queryset_that_needs_a_user_keeps_its_filters(register, agent, paper, declared):
+    def get_queryset(self):
+        return Paper.objects.filter(pages__lt=self.request.user.pk + 9)
+
+    register(type("Own", (Filtered,), {"queryset": None, "get_queryset": get_queryset, **declared}))
+    counts = [len(data_of(agent.call("paper_list", {"is_public": flag}))) for flag in (True, False)]
+    assert counts == [1, 0]
+
+
+def test_a_manager_that_needs_a_tenant_is_not_asked(filtered, agent, monkeypatch):
+    monkeypatch.setattr(type(Paper.objects), "none", lambda self: 1 / 0)
+    assert "is_public" in agent.list_tools()["paper_list"]["inputSchema"]["properties"]
 
 
 def test_a_filters_own_complaint_is_passed_on(filtered, agent, http):

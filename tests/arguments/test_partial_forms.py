@@ -1,8 +1,10 @@
 """A view may give its serializer `partial` on any method, which changes what a form means."""
 
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
 from rest_framework.response import Response
 
-from tests.arguments.twins import Papers, file, papers, refusal
+from tests.arguments.twins import Papers, file, papers, refusal, serializer_of, validating
 from tests.oddities.models import Paper
 from tests.support.agent import data_of
 
@@ -45,3 +47,12 @@ def test_an_upsert_that_updates_resets_nothing_and_loses_nothing(register, agent
     assert "'labels' cannot be []" in refusal(
         agent.call("paper_create", arguments | {"labels": []})
     )
+
+
+def test_a_post_that_reads_only_forms_gets_an_omission_as_a_form_has_it(serve, agent, http):
+    poll = serializer_of(
+        topic=serializers.CharField(),
+        days=serializers.MultipleChoiceField(choices=["mon"], required=False),
+    )
+    serve(validating(poll, parser_classes=[MultiPartParser]))
+    assert data_of(agent.call("it", {"topic": "x"})) == http.post("/it/", {"topic": "x"}).json()

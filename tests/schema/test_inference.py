@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from rest_framework.viewsets import GenericViewSet
 
 from django_mcp import Server, describe_route
+from django_mcp.server import default_server
 from testproject.library.models import Book
 from tests.schema.specimens import Cat, Dog, serializer
 from tests.support.agent import Agent, data_of
@@ -189,3 +190,12 @@ def test_a_view_whose_schema_raises_costs_only_its_own_tool(mount, capsys):
     describe_route(body=Cat)(broken)
     mount(path("broken/", broken.as_view()))
     assert list(inputs("post_broken")) == ["kind", "lives"]
+
+
+def test_a_field_that_cannot_be_described_is_left_to_the_serializer(mount_body):
+    lazy = s.PrimaryKeyRelatedField(queryset=lambda: Book.objects.all(), help_text="Which book.")
+    mount_body(serializer(book=lazy, note=s.CharField()))
+    assert inputs("post_it")["book"]["description"] == "Which book."
+    assert call("post_it", {"book": 1, "note": "x"})["data"] == {"book": 1, "note": "x"}
+    warnings = default_server().catalog().tools["post_it"].operation.warnings
+    assert any("'book' is left untyped" in warning for warning in warnings)

@@ -32,7 +32,7 @@ class Shape:
 
     def mend(self, value: Any, strangers: Strangers | None = None) -> Any:
         """Return the value that the client meant. What cannot be mended is left for the judge."""
-        if type(value) is str and (self.is_upload or value == "null" or not self.fits(value)):
+        if type(value) is str and (self.is_upload or value == "null" or not self._takes(value)):
             value = self._from_text(value)
         elif type(value) is float and value.is_integer() and not self.fits(value):
             return int(value) if "integer" in self.types else value
@@ -67,6 +67,17 @@ class Shape:
             for variant in variants(self.schema)
         )
 
+    def _takes(self, text: str) -> bool:
+        return self._words is None or text in self._words
+
+    @cached_property
+    def _words(self) -> set[str] | None:
+        """The only texts that are values as they stand, or None if any may be."""
+        if self.types <= {"string", "null"} and self.fits(""):
+            return None
+        arms = [variant for variant in variants(self.schema) if variant.get("type") == "string"]
+        return {w for a in arms for w in a["enum"]} if all("enum" in a for a in arms) else None
+
     @cached_property
     def _others(self) -> "Shape | None":
         """The shape of a member that is not listed, if the object is meant to have such."""
@@ -83,7 +94,7 @@ class Shape:
         settled = {int, bool, type(None)}
         if "integer" not in self.types or self.fits(0.5):
             settled.add(float)
-        if self.fits("") and not self.is_upload:
+        if self._words is None and not self.is_upload:
             settled.add(str)
         return settled if self.types else {*settled, list, dict}
 

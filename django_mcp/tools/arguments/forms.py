@@ -48,8 +48,8 @@ def form_pairs(data: dict[str, Any], serializer: Any, route: Route) -> Pairs:
 
 
 def fold(name: str) -> str:
-    """Return what a name and its camelCase spelling have in common."""
-    return name.replace("_", "").lower()
+    """Return what a name and its camelCase or dashed spelling have in common."""
+    return name.replace("_", "").replace("-", "").lower()
 
 
 def field_named(key: str, serializer: Any) -> Any:
@@ -67,6 +67,11 @@ class _Writer:
         self.may_be_partial = clues.may_be_partial(route)
         #: Such a POST attaches a file to a row or makes a new one: either way it clears nothing.
         self.attaches = self.may_be_partial and route.method == "POST"
+        parsers = route.setting("parser_classes")
+        #: A view that reads no JSON was written for what a form means.
+        self.expects_forms = route.method == "POST" and not any(
+            "json" in parser.media_type for parser in parsers
+        )
         self.creates = clues.creates(route)
 
     def members(self, prefix: str, data: dict[str, Any], serializer: Any) -> _Written:
@@ -155,7 +160,7 @@ class _Writer:
             yield key, ""
         elif default is not empty and default not in (None, "", [], {}):
             yield from self.member(key, default, field)
-        elif not self.attaches:
+        elif not (self.attaches or (self.expects_forms and _model_of(field) is None)):
             raise ArgumentError(
                 f"Give {quoted(key)} a value too. This request is sent as a form, "
                 f"where leaving it out would mean {as_text(assumed)}."
@@ -176,7 +181,7 @@ class _Writer:
             if getattr(field.default, "requires_context", False):
                 return empty
             return field.default() if callable(field.default) else field.default
-        model = getattr(getattr(field.parent, "Meta", None), "model", None)
+        model = _model_of(field)
         with suppress(FieldDoesNotExist):
             if self.creates and model is not None:
                 column = model._meta.get_field(field.source)
@@ -184,6 +189,10 @@ class _Writer:
                     return []
                 return column.get_default() if column.concrete else empty
         return empty
+
+
+def _model_of(field: Any) -> Any:
+    return getattr(getattr(field.parent, "Meta", None), "model", None)
 
 
 @cache

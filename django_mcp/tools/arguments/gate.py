@@ -23,7 +23,7 @@ from django_mcp.schema.records import Body
 from django_mcp.tools.arguments import clues
 from django_mcp.tools.arguments.bound import Bound
 from django_mcp.tools.arguments.forms import Pairs, form_pairs
-from django_mcp.tools.arguments.strangers import refuse_strangers
+from django_mcp.tools.arguments.strangers import refuse_strangers, refuse_unwrapped_strangers
 
 # What a view or Django answers with a status of its own.
 _REFUSALS = APIException, Http404, PermissionDenied, SuspiciousOperation, MultiPartParserError
@@ -50,6 +50,8 @@ def check_body(
             data, serializers = bound.body, [] if body.serializer is None else [body.serializer]
         try:
             refuse_strangers(route, bound.strangers, bound.home, serializers, data)
+            if body.enveloped:
+                refuse_unwrapped_strangers(route, bound.body, serializers, data)
             if form is not None and serializers:
                 _require_same_form(form, form_pairs(bound.body, serializers[0], route))
         except ArgumentError as error:

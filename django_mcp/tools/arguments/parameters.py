@@ -15,6 +15,8 @@ from django_mcp.tools.arguments.validation import Validator
 MAX_VALUES = 10_000
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+_PADDED = re.compile(r"0[0-9]{1,30}")
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
 _NO_CONSTRAINT = {"type", "description", "default", "format", "items", "anyOf"}
 
 
@@ -43,6 +45,10 @@ class ParameterWriter:
             if self.refuses_blanks:
                 raise self._empty()
             return None
+        # The zeros of a month or a serial number may matter to the URL pattern or the view.
+        if type(value) is str and self.shape.types == {"integer"} and _PADDED.fullmatch(value):
+            self._check(int(value))
+            return value
         value = self._mend(value)
         self._check(value)
         return value
@@ -78,6 +84,8 @@ class ParameterWriter:
         )
 
     def _mend(self, value: Any) -> Any:
+        if self.shape.types - {"null"} == {"boolean"}:
+            return _FLAGS.get(str(value).lower(), value)
         value, items = self.shape.mend(value), self.shape.items
         if items is not None and not self.shape.fits(value):
             split = self.separator and type(value) is str

@@ -61,7 +61,7 @@ class Planner:
             plan.headers.update(encoded.headers)
             if form is not None and not clues.fields_may_vary(self.route, body.serializer):
                 form = None
-            if bound.strangers or form is not None or encoded.may_be_too_big:
+            if bound.strangers or body.enveloped or form is not None or encoded.may_be_too_big:
                 plan.gate = partial(check_body, self.route, body, bound, form)
         return plan
 

@@ -1,7 +1,7 @@
 """Judging keys that the schema lacks, and saying what was probably meant."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from rest_framework.serializers import Serializer
@@ -36,7 +36,7 @@ def refuse_strangers(
         # In a list or a nested object, a read-only key says which row is meant.
         only_writable = group is not None and route.method == "PATCH"
         taken = {name for name, field in fields if not (only_writable and field.read_only)}
-        taken.update(clues.keys_read_by_view(route), *map(clues.keys_read_by_serializer, judges))
+        taken |= _read_by_hand(route, judges)
         # A parser may rename keys, as the camel-case one does.
         renamed = {fold(name) for name in taken & parsed}
         for key in keys:
@@ -48,6 +48,35 @@ def refuse_strangers(
             if key in locked or (group.body is not None and key in group.body.read_only_fields):
                 raise ArgumentError(f"{quoted(key)} is read-only, and cannot be changed.")
             raise unknown_argument(key, group)
+
+
+def refuse_unwrapped_strangers(route: Route, sent: Any, serializers: list[Any], data: Any) -> None:
+    """Judge the keys that a parser took out of an envelope, which no schema is sure to list."""
+    judges = [judge for s in serializers if (judge := _judge_at((), s)) is not None]
+    if not (judges and isinstance(data, dict) and clues.validates_as_sent(route)):
+        return
+    fields = [name for judge in judges for name in judge.fields]
+    taken = set(map(fold, (*fields, *_read_by_hand(route, judges))))
+    for keys in _unwrapped(sent, set(map(fold, data))):
+        has_field = not taken.isdisjoint(map(fold, keys))
+        for key in keys:
+            # With no field beside it or like it, it may be the envelope's own, such as "type".
+            if fold(key) not in taken and (has_field or suggestion(key, fields)):
+                advice = _nearest(key, fields, "fields")
+                raise ArgumentError(f"Unknown field {quoted(key)}. {advice}")
+
+
+def _unwrapped(sent: Any, parsed: set[str]) -> Iterator[list[str]]:
+    """Yield the keys of the outermost objects that were parsed whole into the top of the data."""
+    if type(sent) is dict and parsed.issuperset(map(fold, sent)):
+        yield list(sent)
+    elif type(sent) is dict:
+        for member in sent.values():
+            yield from _unwrapped(member, parsed)
+
+
+def _read_by_hand(route: Route, judges: list[Any]) -> set[str]:
+    return clues.keys_read_by_view(route).union(*map(clues.keys_read_by_serializer, judges))
 
 
 def unknown_argument(key: str, group: Group) -> ArgumentError:

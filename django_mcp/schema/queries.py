@@ -1,0 +1,59 @@
+"""The query parameters that a view reads by hand, which drf-spectacular cannot see."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from drf_spectacular.plumbing import build_serializer_context
+from rest_framework.pagination import BasePagination
+from rest_framework.serializers import Serializer
+
+from django_mcp.routes.functions import Function, methods_of
+from django_mcp.routes.handlers import QUERY, listing_code, query_keys, uses
+from django_mcp.schema.filters import filterset_parameters
+from django_mcp.schema.records import Schema
+
+_TEXT = {"type": "string"}
+
+
+def undeclared_parameters(inspector: Any) -> Iterator[Schema]:
+    """Yield them as OpenAPI would have them. Of two with one name, the first is better known."""
+    code = [function for function in listing_code(inspector.route) if function.is_projects]
+    if inspector.method != "GET":
+        # A shared method may read a filter for the list alone, and a write must not ignore one.
+        code = [function for function in code if function.name == inspector.route.function.__name__]
+    for function in code:
+        if uses([function], "paginate_queryset"):
+            yield from _pages(inspector, function)
+    if inspector.mark.query is not None:
+        return
+    for function in code:
+        for reader in function.classes(given=QUERY + " "):
+            if issubclass(reader, Serializer):
+                yield from _fields(inspector, reader)
+            elif hasattr(reader, "base_filters"):
+                yield from filterset_parameters(inspector, reader)
+    for backend in filter(_is_class, inspector.get_filter_backends()):
+        code += methods_of(backend, "filter_queryset")[:1]
+    for name, is_list in query_keys(code):
+        schema = {"type": "array", "items": _TEXT} if is_list else _TEXT
+        yield {"in": "query", "name": name, "schema": schema}
+
+
+def _pages(inspector: Any, function: Function) -> Iterator[Schema]:
+    view = inspector.view
+    made = [cls() for cls in function.classes() if issubclass(cls, BasePagination)]
+    for paginator in [view] if isinstance(view, BasePagination) else made:
+        yield from paginator.get_schema_operation_parameters(view)
+
+
+def _fields(inspector: Any, serializer_class: type) -> Iterator[Schema]:
+    serializer = serializer_class(context=build_serializer_context(inspector.view))
+    mapped = inspector._map_serializer(serializer, "request")
+    for name, schema in mapped.get("properties", {}).items():
+        if not schema.get("readOnly"):
+            # Never required: the view may use the serializer only now and then.
+            yield {"in": "query", "name": name, "schema": schema}
+
+
+def _is_class(backend: Any) -> bool:
+    return isinstance(backend, type)
