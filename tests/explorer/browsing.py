@@ -1,13 +1,15 @@
 """The explorer in a real browser, worked as a person works it."""
 
 import json
+import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
 from testproject.library.management.commands.seed import PASSWORD
+from tests.support.processes import PATIENCE
 
-PATIENCE_MS = 15_000
+PATIENCE_MS = PATIENCE * 1000
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -62,6 +64,19 @@ class Explorer:
     def use_header(self, value):
         self.page.get_by_label("Call as").select_option("header")
         self.field("Authorization header").fill(value)
+
+    def hold(self, pattern):
+        """Keep the next such request from the server. Return a function that waits for it."""
+        held = []
+        self.page.route(pattern, lambda route: held.append(route), times=1)
+
+        def wait():
+            deadline = time.monotonic() + PATIENCE
+            while not held and time.monotonic() < deadline:
+                self.page.wait_for_timeout(20)
+            return held[0]
+
+        return wait
 
     def data(self):
         """Wait for the call to succeed, and return the JSON that the page shows."""

@@ -148,6 +148,20 @@ def test_a_prompt_completes_its_arguments(explorer):
     expect(explorer.result).to_contain_text("Say hello in a warm way.")
 
 
+def test_a_slow_completion_does_not_replace_a_later_one(explorer, server):
+    explorer.open("greet", "prompts")
+    asking = explorer.hold(server.mcp_url)
+    explorer.field("tone").focus()
+    slow, options = asking(), explorer.page.locator("datalist option")
+    explorer.field("tone").fill("w")
+    expect(options).to_have_count(1)
+    with explorer.page.expect_request_finished(lambda request: request is slow.request):
+        slow.continue_()
+    explorer.press("Get")
+    expect(explorer.status).to_contain_text("Error")
+    assert options.count() == 1
+
+
 def test_markup_from_the_api_stays_text(explorer):
     explorer.open("hostile")
     for selector in (".title", ".description", ".field-help"):

@@ -55,6 +55,19 @@ def test_a_long_list_is_drawn_as_it_is_scrolled(explorer):
     expect(explorer.page.get_by_role("main")).to_contain_text("EXCLUDE")
 
 
+def test_descriptions_that_arrive_late_leave_another_list_where_it_is(explorer):
+    descriptions = explorer.hold(re.compile(r"descriptions/\?endpoint=2"))
+    explorer.page.goto(f"{explorer.url}?endpoint=2")
+    explorer.tab("Unexposed")
+    explorer.field("Search").fill("hidden")
+    drawn = explorer.rows.count()
+    explorer.rows.last.scroll_into_view_if_needed()
+    expect(explorer.rows.nth(drawn)).to_be_attached()
+    descriptions().continue_()
+    expect(explorer.page.get_by_role("tab", name="Tools")).to_have_text("Tools 400")
+    assert explorer.rows.count() > drawn
+
+
 def test_an_address_that_names_nothing_says_so(explorer):
     explorer.page.goto(f"{explorer.url}#tools/gone")
     expect(explorer.page.get_by_role("alert")).to_contain_text("nothing by that name")

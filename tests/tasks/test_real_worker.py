@@ -68,7 +68,7 @@ def test_the_app_alone_gives_tasks_to_a_second_endpoint_and_to_plain_http(site, 
     with (
         site.serve() as server,
         RemoteAgent(f"{server.url}/second/", headers=headers, capabilities=WITH_TASKS) as agent,
-        httpx2.Client(headers=headers, trust_env=False) as http,
+        httpx2.Client(headers=headers, timeout=PATIENCE, trust_env=False) as http,
     ):
         assert agent.list_tools().keys() == {"start", "get_task", "cancel_task"}
         started = http.post(f"{server.url}/start/").json()

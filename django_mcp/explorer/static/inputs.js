@@ -39,7 +39,10 @@ function withSuggestions(input, { suggest }) {
   const list = h("datalist", { id: uniqueId() });
   let timer;
   async function refresh() {
-    const values = await suggest(input.value);
+    const typed = input.value;
+    const values = await suggest(typed);
+    // Answers can arrive out of order.
+    if (typed !== input.value) return;
     list.replaceChildren(...values.map((value) => h("option", { value })));
   }
   for (const type of ["focus", "input"]) {

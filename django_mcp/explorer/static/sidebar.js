@@ -28,13 +28,13 @@ export function sidebar(endpoint, hrefOf) {
     sections.map(({ name, total, rows }) => ({ label: [name, " ", total], panel: rows.element })),
   );
 
-  function refresh() {
-    for (const { entries, rows, total } of sections) {
-      const found = search(entries, box.value);
-      total.textContent = count(found.length);
-      rows.show(found, entries.length ? "Nothing matches." : "There are none.");
-    }
+  function narrow({ entries, rows, total }) {
+    const found = search(entries, box.value);
+    total.textContent = count(found.length);
+    rows.show(found, entries.length ? "Nothing matches." : "There are none.");
   }
+
+  const refresh = () => sections.forEach(narrow);
 
   box.oninput = refresh;
   box.onkeydown = (event) => {
@@ -59,9 +59,10 @@ export function sidebar(endpoint, hrefOf) {
       box.focus();
     },
     describeTools(descriptions) {
-      for (const entry of sections[0].entries) entry.more = descriptions[entry.label];
+      const [tools] = sections;
+      for (const entry of tools.entries) entry.more = descriptions[entry.label];
       // Rows are not replaced under the keyboard.
-      if (box.value && !document.activeElement.closest(".list")) refresh();
+      if (box.value && !tools.rows.element.contains(document.activeElement)) narrow(tools);
     },
   };
 }

@@ -14,7 +14,6 @@ export async function awaitTask(endpoint, answer, pane) {
   while (task.status === "working") {
     pane.onTask(task.statusMessage);
     await new Promise((resolve) => setTimeout(resolve, task.pollIntervalMs));
-    if (!pane.element.isConnected) throw new Error("Nobody is watching.");
     const polled = await send(endpoint, { method: "tasks/get", params });
     task = polled.reply?.result;
     // Only the last poll joins the messages, which would otherwise grow without end.

@@ -128,4 +128,5 @@ def greeting(request):
 
 @api_view(["GET"])
 def plain(request):
+    """Each has a hidden twin."""
     return Response({})
