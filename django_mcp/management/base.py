@@ -1,6 +1,8 @@
 """What the commands share: choosing a server, and saying who calls."""
 
+import io
 import os
+import sys
 from argparse import ArgumentParser
 from collections.abc import Callable
 from typing import Any
@@ -25,6 +27,13 @@ class ServerCommand(BaseCommand):
         parser.add_argument(
             "--server", metavar="DOTTED.PATH", help="A Server to use instead of the default one."
         )
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        # JSON is UTF-8, and Windows gives a pipe or a file its legacy code page.
+        for stream in (sys.stdin, sys.stdout):
+            if isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+        super().run_from_argv(argv)
 
     def note(self, text: str, ending: str = "\n") -> None:
         """Write to standard error, without the colour of an error."""

@@ -101,3 +101,13 @@ def test_the_exit_status_tells_success_from_failure(deployment):
     assert (found.returncode, json.loads(found.stdout)["id"]) == (0, 1)
     refused = deployment.manage("mcp_call", "book_retrieve", '{"id": 1}', "--anonymous")
     assert (refused.returncode, json.loads(refused.stdout)["status"]) == (1, 401)
+
+
+def test_pipes_carry_utf_8_whatever_the_systems_code_page(deploy):
+    site = deploy(PYTHONIOENCODING="cp1252")
+    command = ("mcp_call", "author_create", "-", "--user", "librarian")
+    given = '{"name": "紫式部"}'
+    made = site.manage(*command, input=given.encode("utf-8-sig"), text=False)
+    assert (made.returncode, json.loads(made.stdout)["name"]) == (0, "紫式部")
+    refused = site.manage(*command, input=given.encode("utf-16"), text=False)
+    assert refused.stderr.startswith(b"CommandError: The arguments must be in UTF-8")

@@ -3,7 +3,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 import msgspec
 from django.core.management import CommandError
@@ -44,7 +44,7 @@ class Command(CallerCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         name, stdin = options["tool"], options.get("stdin") or sys.stdin
-        text = stdin.read() if options["arguments"] == "-" else options["arguments"]
+        text = _read_all(stdin) if options["arguments"] == "-" else options["arguments"]
         arguments = _read_object(text, "The arguments")
         forms = [_read_object(answer, "Each --answer") for answer in options["answer"]]
         answers = _Person(options["yes"], forms, stdin, self.note)
@@ -119,6 +119,14 @@ def _responses() -> Iterator[list[InnerResponse | None]]:
         yield responses
     finally:
         call_finished.disconnect(keep)
+
+
+def _read_all(stdin: TextIO) -> str:
+    try:
+        # PowerShell and Notepad may put a byte order mark first.
+        return stdin.read().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise CommandError(f"The arguments must be in UTF-8: {error}.") from None
 
 
 def _read_object(text: str, subject: str) -> JSONObject:
