@@ -10,6 +10,7 @@ from typing import Any
 
 _FRAMEWORK = {"builtins", "django", "rest_framework", "typing"}
 _WORD = re.compile(r"[\w.@\[\]-]+")
+_VARIABLE_VERB = re.compile(r"(LOAD|STORE)_(?:FAST|DEREF|GLOBAL)")
 _CALLS = ("CALL", "CALL_KW", "CALL_FUNCTION_EX")
 _ENDS = ("POP_TOP", "RETURN_VALUE", "STORE_ATTR", "STORE_SUBSCR")
 
@@ -34,7 +35,7 @@ class Function:
         ``q = request.GET.get("q")`` becomes ``request.GET.get 'q' () =q``. Besides, there are
         ``[]``, ``in`` and ``==`` after their operands, and ``;`` after any other statement.
         """
-        return "".join(_outline(self.function.__code__))
+        return _outline(self.function.__code__)
 
     @cached_property
     def own_calls(self) -> list[str]:
@@ -90,12 +91,11 @@ def _strings(constant: Any) -> Iterator[str]:
             yield from _strings(inner)
 
 
-def _outline(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        yield _spell(step.opname, step.argval, step.argrepr)
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _outline(constant)
+@lru_cache(maxsize=64)
+def _outline(code: CodeType) -> str:
+    # Cached for the classes that one factory makes, whose methods share their code.
+    steps = [_spell(step.opname, step.argval, step.argrepr) for step in dis.get_instructions(code)]
+    return "".join([*steps, *(_outline(c) for c in code.co_consts if isinstance(c, CodeType))])
 
 
 def _spell(operation: str, value: Any, symbol: str) -> str:
@@ -112,6 +112,6 @@ def _spell(operation: str, value: Any, symbol: str) -> str:
     if operation in ("CONTAINS_OP", "COMPARE_OP"):
         return " in" if operation == "CONTAINS_OP" else " ==" * (value in ("==", "!="))
     # One instruction may stand for two, as STORE_FAST_LOAD_FAST does.
-    verbs = re.findall(r"(LOAD|STORE)_(?:FAST|DEREF|GLOBAL)", operation)
+    verbs = _VARIABLE_VERB.findall(operation)
     names = value if type(value) is tuple else [value]
     return "".join(f" {'=' * (v == 'STORE')}{n}" for v, n in zip(verbs, names, strict=False))

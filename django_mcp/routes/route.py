@@ -3,16 +3,17 @@
 import inspect
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import Resolver404, ResolverMatch, resolve
+from django.urls import ResolverMatch
 
 from django_mcp.exceptions import ArgumentError
 from django_mcp.marks import STANDARD_ACTIONS
 from django_mcp.routes.paths import PathTemplate
+from django_mcp.routes.precedence import Precedence
 from django_mcp.routes.versioning import Versioning, versioning_of
 
 _ASYNC_PREFIX = re.compile(r"a(?=(?:list|create|retrieve|update|destroy)$)")
@@ -35,7 +36,7 @@ class Route:
     shadowed: bool
     #: Whether it is an earlier route again, with a suffix such as ".json".
     is_suffix_twin: bool
-    urlconf: Any = None
+    precedence: Precedence = field(default_factory=Precedence)
 
     def __str__(self) -> str:
         return f"{self.method} {self.path}"
@@ -109,10 +110,11 @@ class Route:
         if self.parameters or self.template.is_translated:
             return None
         try:
-            match = resolve(self.template.fill(self.versioning.path), self.urlconf)
-        except (ArgumentError, Resolver404):
+            path = self.template.fill(self.versioning.path)
+        except ArgumentError:
             return None
-        return None if self.accepts(match) else match.route
+        match = self.precedence.contest(path, self.template)
+        return None if match is None or self.accepts(match) else match.route
 
     def make_view(self, request: HttpRequest, *, throttles: bool) -> Any:
         """Set the view up for a resolved request as its dispatch would, and run nothing."""

@@ -9,6 +9,7 @@ from rest_framework.settings import api_settings
 from rest_framework.views import APIView
 
 from django_mcp.routes.paths import PathTemplate
+from django_mcp.routes.precedence import Precedence
 from django_mcp.routes.route import Route
 
 _METHODS = ("get", "post", "put", "patch", "delete")
@@ -29,9 +30,11 @@ def find_routes(resolver: URLResolver, api_version: str | None) -> list[Route]:
     routes: list[Route] = []
     addresses: set[tuple[str, bool]] = set()
     callbacks: set[int] = set()
+    precedence = Precedence(resolver.urlconf_name)
     suffix = api_settings.FORMAT_SUFFIX_KWARG
     for callback, patterns, namespaces, kwargs in _entries(resolver, _Entry()):
         template = PathTemplate(patterns)
+        precedence.add(template)
         source = template.source
         address = (source, isinstance(patterns[0], LocalePrefixPattern))
         has_suffix = "<drf_format_suffix" in source or rf"\.(?P<{suffix}>" in source
@@ -47,7 +50,7 @@ def find_routes(resolver: URLResolver, api_version: str | None) -> list[Route]:
                 api_version=api_version,
                 shadowed=address in addresses,
                 is_suffix_twin=has_suffix and id(callback) in callbacks,
-                urlconf=resolver.urlconf_name,
+                precedence=precedence,
             )
             for method, action in _actions_of(callback).items()
         )

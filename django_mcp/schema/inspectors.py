@@ -79,6 +79,7 @@ class Inspector(_Base):  # type: ignore[misc]
     wants_responses = False
     request_serializer: Any = None
     _description: Any = None
+    _is_list: bool | None = None
 
     def written_operation(self) -> Schema:
         """Return what ``extend_schema(operation=...)`` gave, if anything. Generate nothing."""
@@ -103,6 +104,14 @@ class Inspector(_Base):  # type: ignore[misc]
         if self._description is None:
             self._description = super().get_description()
         return self._description
+
+    def _is_list_view(self, serializer: Any = None) -> Any:
+        if serializer is not None:
+            return super()._is_list_view(serializer)
+        # Asked for five times, and it makes a serializer each time.
+        if self._is_list is None:
+            self._is_list = super()._is_list_view()
+        return self._is_list
 
     def get_auth(self) -> list[Any]:
         return []

@@ -87,6 +87,15 @@ def test_a_fixed_path_that_an_earlier_pattern_takes_is_no_tool(mount):
     assert "'users/<slug:name>/' takes" in server.catalog().tools["get_users_me"].fault
 
 
+@pytest.mark.parametrize(
+    "regex", [r"^userx?s/me/$", r"s/me/", r"^other/|^users/", r"(?i)^USERS/", r"^users/\w+/$", ""]
+)
+def test_an_earlier_regex_takes_a_path_however_it_is_written(mount, regex):
+    taker = re_path(regex, lambda request: HttpResponse())
+    mount(path("api/", include([taker, path("users/me/", view())])), EXPOSE="all")
+    assert "takes its requests" in Server().catalog().tools["get_api_users_me"].fault
+
+
 def test_converters_give_the_types_and_convert_as_over_http(mount):
     mount(path("a/<int:n>/<odd_day:day>/", view()), EXPOSE="all")
     assert inputs(only_tool())["n"]["type"] == "integer"

@@ -62,6 +62,7 @@ def validates_as_sent(route: Route) -> bool:
     return any("is_valid" in f.names and reads_body(f.function) for f in reached(route))
 
 
+@lru_cache(maxsize=256)
 def fields_may_vary(route: Route, serializer: Any) -> bool:
     """Whether some caller may meet other fields than this serializer has."""
     return any(f.is_projects and f.name in _SERIALIZER_HOOKS for f in reached(route)) or any(

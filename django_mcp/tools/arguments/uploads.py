@@ -2,6 +2,7 @@
 
 import mimetypes
 import re
+from contextlib import suppress
 from typing import Any
 from urllib.parse import quote
 
@@ -67,15 +68,15 @@ def _name_of(file: _File) -> str:
 
 def _content_of(file: _File) -> bytes:
     text = file.content_base64
+    # msgspec is several times as fast as the standard library's decoder.
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(text, bytes)
     # Browsers make data: URLs, and encoders wrap lines, drop padding or use the URL-safe alphabet.
     if header := _DATA_URL.match(text):
         text = text[header.end() :]
     for written, meant in _RESPELLINGS.items():
-        # Looking is thirty times as fast as replacing nothing.
-        if written in text:
-            text = text.replace(written, meant)
+        text = text.replace(written, meant)
     try:
-        # Several times as fast as the standard library's decoder.
         return msgspec.convert(text + "=" * (-len(text) % 4), bytes)
     except msgspec.ValidationError:
         raise ArgumentError(
