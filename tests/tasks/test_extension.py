@@ -3,6 +3,7 @@
 import json
 import time
 from datetime import datetime, timedelta
+from unittest.mock import ANY
 
 import pytest
 from django.utils import timezone
@@ -22,7 +23,9 @@ def test_a_task_is_readable_at_once_and_then_holds_its_result(offer, owner, work
     assert (created["resultType"], created["status"]) == ("task", "working")
     assert created["ttlMs"] // 1000 in (86_400, 86_401)
     assert abs(datetime.fromisoformat(created["createdAt"]) - timezone.now()) < timedelta(hours=1)
-    assert owner.get(created["taskId"]) == created | {"resultType": "complete"}
+    # The interval grows with the task's age.
+    polled = created | {"resultType": "complete", "pollIntervalMs": ANY}
+    assert owner.get(created["taskId"]) == polled
     work()
     task = owner.get(created["taskId"])
     assert (task["status"], task["createdAt"]) == ("completed", created["createdAt"])
