@@ -10,7 +10,7 @@ import msgspec
 from django_mcp.bus.base import Bus, Change, Receiver
 
 try:
-    from redis import Redis, RedisError
+    from redis import Redis
     from redis import TimeoutError as RedisTimeout
     from redis.backoff import NoBackoff
     from redis.retry import Retry
@@ -24,6 +24,8 @@ TIMEOUT_SECONDS = 1.0
 #: Nor once for each row that the request saves: after a timeout, nothing is tried for this long.
 REST_SECONDS = 5.0
 RECONNECT_SECONDS = 0.5
+#: A subscription that is quiet for this long is pinged, and after thrice as long is given up.
+QUIET_SECONDS = 5.0
 
 
 class RedisBus(Bus):
@@ -33,7 +35,6 @@ class RedisBus(Bus):
             url,
             socket_timeout=TIMEOUT_SECONDS,
             socket_connect_timeout=TIMEOUT_SECONDS,
-            health_check_interval=15,
             retry=Retry(NoBackoff(), 1),
         )
         # Pub/sub ignores the database number, which is how projects share one Redis.
@@ -72,9 +73,10 @@ class RedisBus(Bus):
         while True:
             try:
                 self._follow()
-            except (RedisError, OSError) as error:
+            except Exception as error:
+                # Of any kind: were this thread to end, every listener would be deaf for good.
                 if self._connected.is_set() or not lost:
-                    logger.warning("The bus cannot reach Redis, and will keep trying: %s", error)
+                    logger.warning("The bus cannot reach Redis, and will keep trying: %r", error)
                 lost = True
                 self._connected.clear()
                 sleep(RECONNECT_SECONDS)
@@ -82,8 +84,17 @@ class RedisBus(Bus):
     def _follow(self) -> None:
         with self._redis.pubsub() as subscription:
             subscription.subscribe(self._channel)
+            heard = monotonic()
             while True:
-                match subscription.get_message(timeout=5):
+                message = subscription.get_message(timeout=QUIET_SECONDS)
+                if message is not None:
+                    heard = monotonic()
+                elif monotonic() - heard < 3 * QUIET_SECONDS:
+                    subscription.ping()
+                else:
+                    # As after a failover. redis-py's own health check never waits for its answer.
+                    raise RedisTimeout("It has stopped answering.")
+                match message:
                     case {"type": "subscribe"}:
                         self._resume()
                     case {"type": "message", "data": data}:
