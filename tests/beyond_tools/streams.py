@@ -11,8 +11,9 @@ SITE = "tests.beyond_tools.site.settings"
 SUBSCRIPTION = "io.modelcontextprotocol/subscriptionId"
 
 
-def deploy_site(deploy, **options):
-    return deploy(SITE, TEST_MCP=json.dumps(options))
+def deploy_site(deploy, constants=None, **options):
+    """``constants`` replaces some of the package's, by path: time limits that load could break."""
+    return deploy(SITE, TEST_MCP=json.dumps(options), TEST_CONSTANTS=json.dumps(constants or {}))
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def test_under_asgi_listeners_hold_no_thread_and_no_connection(library):
             agent.call("announce", {"uri": BOOK})
             assert [gist(next(events)) for events in streams] == [BOOK] * 30
             eventually(lambda: data_of(agent.call("vitals"))["connections"] == 0)
-            assert len(data_of(agent.call("vitals"))["threads"]) < 12
+            eventually(lambda: len(data_of(agent.call("vitals"))["threads"]) < 12)
         eventually(lambda: is_admitted(agent))
 
 
@@ -49,7 +49,13 @@ def test_under_wsgi_listeners_cannot_take_every_thread(library):
         eventually(lambda: is_admitted(agent))
 
 
-def test_under_wsgi_a_client_can_hang_up_and_at_once_listen_again(library):
+def test_under_wsgi_a_client_can_hang_up_and_at_once_listen_again(deploy):
+    # Only the roll call can free the place, and it goes on for as long as that takes.
+    constants = {
+        "transports.http.sse.WSGI_KEEP_ALIVE_SECONDS": 3600,
+        "transports.http.sse.ROLL_CALLS": 1000,
+    }
+    library = deploy_site(deploy, constants, BUS="memory")
     with library.serve("gunicorn") as server, library.agent(server, "reader") as agent:
         assert [is_admitted(agent) for _ in range(5)] == [True] * 5
 

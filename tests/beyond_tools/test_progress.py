@@ -31,8 +31,7 @@ def library(deploy):
 
 @pytest.fixture(scope="module", params=["gunicorn", "uvicorn"])
 def server(request, library):
-    threads = ["--threads", str(WORKERS + 8)] if request.param == "gunicorn" else []
-    with library.serve(request.param, *threads) as server:
+    with library.serve(request.param) as server:
         yield server
 
 
@@ -101,8 +100,16 @@ def test_a_legacy_client_that_hangs_up_has_not_cancelled(remote, job):
     assert eventually(lambda: vitals(remote)["outcomes"].get(job)) == "finished"
 
 
-def test_with_every_worker_busy_a_call_is_answered_without_progress(remote, job):
-    with ExitStack() as streams:
+@pytest.mark.parametrize(
+    "command", [["gunicorn", "--threads", str(WORKERS + 8)], ["uvicorn"]], ids=lambda args: args[0]
+)
+def test_with_every_worker_busy_a_call_is_answered_without_progress(library, job, command):
+    # A server of its own, in which no earlier test's call can still hold a worker.
+    with (
+        library.serve(*command) as server,
+        library.agent(server, "reader") as remote,
+        ExitStack() as streams,
+    ):
         for _ in range(WORKERS):
             events = streams.enter_context(stream(remote, "tools/call", steps(job)))
             assert next(events)["params"] == FIRST
@@ -110,7 +117,7 @@ def test_with_every_worker_busy_a_call_is_answered_without_progress(remote, job)
         assert "result" in remote.post("tools/call", steps(f"{job}-extra")).json()
         assert sum(name.startswith("mcp_") for name in vitals(remote)["threads"]) == WORKERS
         remote.call("release", {"job": job})
-    eventually(lambda: vitals(remote)["connections"] == 0)
+        eventually(lambda: vitals(remote)["connections"] == 0)
 
 
 def test_a_view_that_exits_still_ends_the_stream(remote):

@@ -15,7 +15,8 @@ from tests.support.agent import data_of, error_of
 pytestmark = NEEDS
 
 WRITERS = 8
-MOST_WRITES_EACH = 1000
+#: A backstop, which no machine reaches while a server stops. The test's own waits end the load.
+MOST_WRITES_EACH = 100_000
 #: How many writes each writer makes before a server stops, and how many more after it has.
 WRITES_EACH = 12
 

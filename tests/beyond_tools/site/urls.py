@@ -1,6 +1,13 @@
+import json
+import os
+from unittest.mock import patch
+
 from django.urls import include, path
 
 from tests.beyond_tools.site import views
+
+for name, value in json.loads(os.environ.get("TEST_CONSTANTS", "{}")).items():
+    patch(f"django_mcp.{name}", value).start()
 
 urlpatterns = [
     path("books/<int:pk>/", views.BookView.as_view()),

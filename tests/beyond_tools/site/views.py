@@ -1,7 +1,6 @@
 import sys
 import threading
 import time
-from collections import defaultdict
 
 from django.db import connection
 from django.db.backends.signals import connection_created
@@ -16,7 +15,7 @@ from testproject.library.models import Author, Book, Loan
 from testproject.library.serializers import BookSerializer, LoanSerializer
 from tests.support.processes import PATIENCE
 
-released = defaultdict(threading.Event)
+started, released = set(), set()
 outcomes = {}
 opened = []
 
@@ -78,10 +77,11 @@ def steps(request, job):
     """Report one step, and the second only when released."""
     context, deadline = get_context(request), time.monotonic() + PATIENCE
     books = Book.objects.count()
+    started.add(job)
     if not context.meta.get("quietly"):
         context.progress(1, 2, "Started")
-    while not (released[job].wait(0.01) or context.cancelled or time.monotonic() > deadline):
-        pass
+    while not (job in released or context.cancelled or time.monotonic() > deadline):
+        time.sleep(0.01)
     outcomes[job] = "cancelled" if context.cancelled else "finished"
     context.progress(2, 2)
     return Response({"books": books})
@@ -90,7 +90,7 @@ def steps(request, job):
 @describe_route(name="release")
 @api_view(["GET"])
 def release(request, job):
-    released[job].set()
+    released.add(job)
     return Response(status=204)
 
 
@@ -108,8 +108,8 @@ def vitals(request):
     threads = [thread.name for thread in threading.enumerate()]
     return Response(
         {
-            "started": list(released),
-            "outcomes": outcomes,
+            "started": list(started),
+            "outcomes": outcomes.copy(),
             "threads": threads,
             "connections": len(others),
         }

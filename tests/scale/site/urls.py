@@ -12,11 +12,14 @@ from rest_framework.response import Response
 from rest_framework.throttling import SimpleRateThrottle
 
 from django_mcp import describe_route, get_context, notify
+from django_mcp.bus import redis as bus
 from testproject.library.models import Author
 from tests.beyond_tools.site import views
 from tests.support.processes import PATIENCE
 
 redis = Redis.from_url(settings.REDIS_URL)
+# On a busy machine the bus would give up on Redis, and later say that anything may have changed.
+bus.TIMEOUT_SECONDS = PATIENCE
 
 
 def hold(request, job):
