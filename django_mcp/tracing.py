@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import Context
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +47,16 @@ def active_tracer() -> "Tracer | None":
     # The attribute is missing too while another thread is still importing the module.
     find_provider = getattr(sys.modules.get("opentelemetry.trace"), "get_tracer_provider", None)
     return None if find_provider is None else _tracer_of(find_provider())
+
+
+def trace_only_context() -> Context:
+    """Return context variables for another thread, of which only the current trace is set."""
+    variables = Context()
+    if active_tracer() is not None:
+        from opentelemetry import context
+
+        variables.run(context.attach, context.get_current())
+    return variables
 
 
 @contextmanager

@@ -2,6 +2,7 @@ import json
 import threading
 import uuid
 from contextlib import ExitStack, closing
+from contextvars import ContextVar
 from decimal import Decimal
 from http.client import HTTPConnection
 from math import inf, nan
@@ -174,6 +175,36 @@ def test_a_slow_reader_loses_old_progress_but_not_the_result(mount, agent, monke
     *reports, reply = events_of(response)
     assert len(reports) <= CAPACITY + 1
     assert (reports[-1]["params"]["progress"], data_of(reply["result"])) == (2000, "Done")
+
+
+batch = ContextVar("batch", default=None)
+saved = []
+
+
+def save_in_batches(get_response):
+    """As django-reversion does: a nested request adds to the batch, and the outermost saves it."""
+
+    def middleware(request):
+        if batch.get() is not None:
+            return get_response(request)
+        token = batch.set([])
+        response = get_response(request)
+        saved.extend(batch.get())
+        batch.reset(token)
+        return response
+
+    return middleware
+
+
+@pytest.mark.django_db(transaction=True)
+def test_middleware_finishes_its_work_for_a_call_that_outlasts_the_request(mount, settings, agent):
+    streaming = threading.Event()
+    settings.MIDDLEWARE = [*settings.MIDDLEWARE, f"{__name__}.save_in_batches"]
+    serve(mount, lambda context: streaming.wait(60) and batch.get().append("change"))
+    response = agent.post("tools/call", {"name": "work", **TOKEN})
+    streaming.set()
+    assert "result" in list(events_of(response))[-1]
+    assert saved == ["change"]
 
 
 def test_no_stream_opens_for_a_stranger(mount):

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from threading import BoundedSemaphore, Event
 from time import sleep
 from weakref import finalize
@@ -18,6 +17,7 @@ from django_mcp.protocol.errors import METHOD_NOT_FOUND, ProtocolError
 from django_mcp.server import error_reply
 from django_mcp.tools.calls.channel import TOO_MANY_LISTENERS, Channel
 from django_mcp.tools.calls.exchange import Exchange, Job
+from django_mcp.tracing import trace_only_context
 from django_mcp.transports.http.outbox import Outbox
 from django_mcp.transports.http.replies import reply_response
 
@@ -53,7 +53,9 @@ def stream_response(request: HttpRequest, exchange: Exchange, job: Job) -> HttpR
         return reply_response(job.run(), modern=modern)
     outbox, cancellation = Outbox(), Event()
     exchange.send, exchange.cancellation = outbox.put, cancellation
-    _workers.submit(copy_context().run, _work, job, exchange, outbox)
+    # Not a copy of this context. Middleware such as django-reversion's would take the call for a
+    # part of the outer request, and leave its work to a block that has ended by then.
+    _workers.submit(trace_only_context().run, _work, job, exchange, outbox)
     first = outbox.take(GRACE_SECONDS)
     if first and "id" in first[0]:
         return reply_response(first[0], modern=modern)
