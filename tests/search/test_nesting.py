@@ -29,11 +29,16 @@ class Circulation(Things):
     queryset = Loan.objects.all()
 
 
+class PledgeViewSet(Things):
+    notes = None
+
+
 @pytest.fixture(autouse=True)
 def tenant(mount):
     router = SimpleRouter()
     router.register("giftcards", GiftCardViewSet, basename="giftcard")
     router.register("circ", Circulation, basename="circ")
+    router.register("iou", PledgeViewSet, basename="iou")
     router.register("submissions", Things, basename="submission")
     routes = path("api/shops/<shop>/", include(router.urls))
     me = path("api/me/", Things.as_view({"get": "list"}))
@@ -49,6 +54,8 @@ def tenant(mount):
         ("create a gift card", "post_api_shops__shop_giftcards"),
         ("send a gift card again", "post_api_shops__shop_giftcards__id_resend"),
         ("list the loans", "get_api_shops__shop_circ"),
+        ("show the pledges", "get_api_shops__shop_iou"),
+        ("what has been submitted?", "get_api_shops__shop_submissions"),
         ("write a greeting", "post_api_shops__shop_giftcards__id_ps"),
         ("submit something", "post_api_shops__shop_submissions"),
         ("who am I?", "get_api_me"),
@@ -64,4 +71,4 @@ def test_an_unknown_verb_brings_up_the_actions_of_the_thing(agent):
 
 def test_the_areas_name_the_collections_under_a_tenant(agent):
     description = agent.list_tools()["search_tools"]["description"]
-    assert "shops (circ, submissions, giftcards)" in description
+    assert "shops (iou, circ, submissions, giftcards)" in description

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from django_mcp.catalog.search.cards import Card
-from django_mcp.catalog.search.query import words_of
+from django_mcp.catalog.search.words import words_of
 
 # Clients cut a description at about 2 KB.
 _MOST_BYTES = 1200
@@ -19,7 +19,7 @@ def describe_areas(cards: Iterable[Card]) -> str:
     for card in cards:
         for area in filter(None, card.tags[:1] or card.segments[:1]):
             sizes[area] += 1
-            if card.kind == "list" and not (card.is_extra and card.tool.route.parameters):
+            if card.form.kind == "list" and not (card.is_extra and card.tool.route.parameters):
                 collections[area].append(card)
     examples = {area: _examples(area, collections[area]) for area, _ in sizes.most_common()}
     for count in range(min(max(map(len, examples.values()), default=0), _MOST_EXAMPLES), -1, -1):

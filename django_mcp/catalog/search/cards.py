@@ -6,14 +6,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import pairwise, takewhile
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from django_mcp.catalog import names
 from django_mcp.catalog.search import english
-from django_mcp.catalog.search.clues import Clues, read_clues, sources_of, split_compound
-from django_mcp.catalog.search.query import words_of
+from django_mcp.catalog.search.clues import Clues, read_clues, sources_of
+from django_mcp.catalog.search.words import split_compound, words_of
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.tools.descriptions import plain_text
 from django_mcp.tools.tool import Tool
@@ -24,19 +24,29 @@ Kind = Literal["list", "retrieve", "create", "update", "delete", "act"]
 
 _LONGEST_BLURB = 160
 _KINDS: dict[str, Kind] = {"PUT": "update", "PATCH": "update", "DELETE": "delete"}
+_NAMED_KINDS: dict[frozenset[str], Kind] = {
+    frozenset([kind]): kind for kind in ("create", "update", "delete")
+}
 # What DRF and drf-spectacular put into names, and the method says already.
 _ROUTINE = frozenset(words_of("get post put patch delete list retrieve create update destroy id"))
-_ROUTINE |= {"partial", "bulk", "pk"}
+_ROUTINE |= {"partial", "bulk", "pk", "api", "view", "set", "viewset", "detail"}
+
+
+class Form(NamedTuple):
+    """What a tool does, apart from what it does that to."""
+
+    kind: Kind
+    #: A PUT beside a PATCH.
+    replaces: bool
+    #: A write to a whole collection, beside the one to a member.
+    in_bulk: bool
 
 
 class Card(Struct, frozen=True, kw_only=True):
     tool: Tool
-    kind: Kind
+    form: Form
     #: Whether it is an @action.
     is_extra: bool
-    #: A PUT beside a PATCH, and a write to a whole collection beside the one to a member.
-    replaces: bool
-    in_bulk: bool
     #: The literal segments of its path, after those that every tool has.
     segments: list[str]
     #: For orders/{id}/notes/, the subject is "notes" and the owner "orders". The context has the
@@ -44,7 +54,7 @@ class Card(Struct, frozen=True, kw_only=True):
     subject: list[str]
     owner: list[str]
     context: list[str]
-    #: What its model or its handler calls the subject, in words that the path lacks.
+    #: What its model, its view or its handler calls the subject, in words that the path lacks.
     alias: list[str]
     tags: tuple[str, ...]
     paragraphs: list[str]
@@ -87,8 +97,13 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
         segments = literal[min(shared, max(len(literal) - 1, 0)) :]
         subject = parts[literal[-1]] if literal else []
         owner = parts[owners[-1]] if owners else []
-        alias = clues.label
-        kind = _kind(tool, path, here[tuple(path)])
+        alias = clues.label + [word for word in clues.view if word not in _ROUTINE]
+        form = Form(
+            kind=_kind(tool, path, here[tuple(path)]),
+            replaces=method == "PUT" and "PATCH" in here[tuple(path)],
+            in_bulk=(method in _KINDS and method in below[tuple(path)])
+            or not english.BULK.isdisjoint(subject),
+        )
         # An @action belongs to its viewset's collection, and the model is that collection's.
         is_extra = "name" in tool.route.callback.initkwargs
         if is_extra:
@@ -96,7 +111,7 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
             alias = [word for word in words(tool.route.action) if word not in _ROUTINE]
         elif len(segments) > 1 and path[-2:] == segments[-2:]:
             # The verb that ends orders/{id}/coupons/apply/ is done to the coupons.
-            ends_in_verb = kind == "act" or path[-1] in english.DEEDS
+            ends_in_verb = form.kind == "act" or path[-1] in english.DEEDS
             alias = alias + parts[path[-2]] if ends_in_verb else alias
         owner = _others(owner, subject)
         alias = _others(alias, subject + owner)
@@ -108,11 +123,8 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
         cards.append(
             Card(
                 tool=tool,
-                kind=kind,
+                form=form,
                 is_extra=is_extra,
-                replaces=method == "PUT" and "PATCH" in here[tuple(path)],
-                in_bulk=(method in _KINDS and method in below[tuple(path)])
-                or not english.BULK.isdisjoint(subject),
                 segments=segments,
                 subject=subject,
                 owner=owner,
@@ -121,7 +133,7 @@ def make_cards(tools: Collection[Tool]) -> list[Card]:
                 tags=tags,
                 paragraphs=paragraphs,
                 background=clues.background,
-                fields=_arguments(kind, clues),
+                fields=_arguments(form.kind, clues),
             )
         )
     return cards
@@ -160,10 +172,10 @@ def _kind(tool: Tool, path: list[str], methods_here: set[str]) -> Kind:
     said = [word for word in words_of("".join(path[-1:])) if word not in english.BULK][:1]
     # So does its handler, if that is add_item. A method's name, such as post, does not.
     said += [word for word in words_of(tool.route.action)[:1] if word != tool.route.method.lower()]
-    deed = next(filter(None, map(english.DEEDS.get, said)), None)
+    deeds = next(filter(None, map(english.DEEDS.get, said)), frozenset())
     if tool.route.action == "create" or (tool.route.method == "POST" and "GET" in methods_here):
         return "create"
-    return deed if deed in ("create", "update", "delete") else "act"
+    return _NAMED_KINDS.get(deeds, "act")
 
 
 def _arguments(kind: Kind, clues: Clues) -> str:

@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from django_mcp.catalog.search.query import words_of
+from django_mcp.catalog.search.words import words_of
 from django_mcp.routes.route import Route
 from django_mcp.tools.descriptions import plain_text
-
-_SHORTEST_PART = 3
 
 
 class Clues(NamedTuple):
     #: The words in the names of the view and its model.
     spelling: frozenset[str]
+    #: The words in the name of the view alone.
+    view: list[str]
     #: The model's verbose name, which is what people call it.
     label: list[str]
     #: The first paragraph of the model's docstring.
@@ -42,15 +42,6 @@ def sources_of(route: Route) -> Sources:
     return Sources(route.view_class, serializer, model, filterset)
 
 
-def split_compound(word: str, spelling: frozenset[str]) -> list[str]:
-    """Split "giftcards" as GiftCardViewSet does. The last part may be in the plural."""
-    for end in range(len(word) - _SHORTEST_PART, _SHORTEST_PART - 1, -1):
-        head, rest = word[:end], word[end:]
-        if head in spelling and any(known[:3] == rest[:3] for known in spelling):
-            return [head, *split_compound(rest, spelling)]
-    return [word]
-
-
 def read_clues(sources: Sources) -> Clues:
     model, filters = sources.model, getattr(sources.filterset, "base_filters", ())
     options = getattr(model, "_meta", None)
@@ -60,6 +51,7 @@ def read_clues(sources: Sources) -> Clues:
     told = "" if told.startswith(name + "(") else told
     return Clues(
         spelling=frozenset(words_of(f"{sources.view.__name__} {name}")),
+        view=words_of(sources.view.__name__),
         label=words_of(plain_text(getattr(options, "verbose_name", None))),
         background=" ".join(words_of(told.partition("\n\n")[0])),
         fields=_distinct_words(_field_names(sources.serializer, options)),

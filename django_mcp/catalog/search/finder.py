@@ -11,7 +11,7 @@ from django_mcp.catalog.access import Access
 from django_mcp.catalog.search.areas import describe_areas
 from django_mcp.catalog.search.cards import Card, make_cards
 from django_mcp.catalog.search.digest import digest
-from django_mcp.catalog.search.index import Index
+from django_mcp.catalog.search.ranking import Ranking
 from django_mcp.catalog.standins import read_arguments
 from django_mcp.exceptions import LONGEST_QUOTE, ArgumentError, quoted, suggestion
 from django_mcp.protocol import codec
@@ -63,8 +63,8 @@ class Finder:
         return make_cards(self._tools.values())
 
     @cached_property
-    def _index(self) -> Index:
-        return Index(self._cards)
+    def _ranking(self) -> Ranking:
+        return Ranking(self._cards)
 
     def _writes(self, refused: Container[Route]) -> bool:
         return any(not t.read_only and t.route not in refused for t in self._tools.values())
@@ -72,7 +72,8 @@ class Finder:
     def _search(self, exchange: Exchange, arguments: dict[str, Any]) -> JSONObject:
         asked = read_arguments(arguments, standins.Search)
         refused = self._access.refused(exchange.caller)
-        entries = [card.entry() for card in self._index.search(asked.query, asked.limit, refused)]
+        cards = self._ranking.search(asked.query, asked.limit, refused)
+        entries = [card.entry() for card in cards]
         answer: JSONObject = {"tools": entries}
         if not entries:
             answer["_mcp"] = {

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from django_mcp.catalog.search.query import words_of
+from django_mcp.catalog.search.words import words_of
 from django_mcp.protocol import codec
 from django_mcp.schema.records import Schema
 

@@ -1,35 +1,26 @@
 """Reading a search: what it is about, and what is to be done to that."""
 
 import re
-import unicodedata
 from itertools import pairwise
 
 from msgspec import Struct
 
 from django_mcp.catalog.search import english
 from django_mcp.catalog.search.english import Deed
+from django_mcp.catalog.search.words import words_of
 
-_WORD = re.compile(r"[^\W_]+")
-_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ONESELF = re.compile(r"\b(am i|i am|my own|(logged|signed) in|current user)\b")
 _HOW_TO = re.compile(r"(how|where) (to|(do|can|would|should) (i|we|you))\b|(what|which) tool")
-# In "void an invoice" and "top up a card", the first word is a verb even if it is not a known one.
-_AFTER_A_VERB = (english.DETERMINERS - {"that"}) | {"up", "out", "off", "back"}
 _MOST_TERMS = 24
 _VERB_WEIGHT = 0.5
-_SETTING_WEIGHT = 0.5
-
-
-def words_of(text: str) -> list[str]:
-    """Split prose, paths, snake_case and camelCase alike. Only letters and digits remain."""
-    return _WORD.findall(_CAMEL_HUMP.sub(" ", unicodedata.normalize("NFKC", text)).lower())
+_SETTING_WEIGHT = 0.65
 
 
 class Query(Struct, frozen=True):
     words: list[str]
     #: The words to look for, each with its weight.
     terms: dict[str, float]
-    #: The terms that say what to do. They count only where a tool is named for them.
+    #: The terms that say no more than a method does. They count only where a tool is named so.
     verbs: frozenset[str]
     deeds: frozenset[Deed]
     one: bool
@@ -40,16 +31,10 @@ def read_query(text: str) -> Query:
     words = _with_plain_verb(words_of(text))
     asks = bool(words) and words[0] in english.QUESTIONS and not _HOW_TO.match(" ".join(words))
     verbs = {} if asks else _verbs_in(words)
-    deeds = set(verbs.values())
-    if asks:
-        deeds = {"read"}
-    elif not deeds and "new" in words:
+    deeds: set[Deed] = {"read"} if asks else {deed for meant in verbs.values() for deed in meant}
+    if not deeds and "new" in words:
         deeds = {"create"}
-    elif not deeds and not {"want", "need"}.isdisjoint(words):
-        deeds = {"create", "read"}
-    elif not deeds and not _AFTER_A_VERB.isdisjoint(words[1:2]) and words[0] not in english.FILLERS:
-        deeds = {"other"}
-    plain_verbs = frozenset(verb for verb, deed in verbs.items() if deed != "act")
+    plain_verbs = frozenset(verb for verb, meant in verbs.items() if meant in english.PLAIN_DEEDS)
     terms: dict[str, float] = {}
     weight = 1.0
     for word in words:
@@ -82,18 +67,19 @@ def _with_plain_verb(words: list[str]) -> list[str]:
     return words
 
 
-def _verbs_in(words: list[str]) -> dict[str, Deed]:
+def _verbs_in(words: list[str]) -> dict[str, frozenset[Deed]]:
     """Find the first verb, and each that opens a further clause."""
-    verbs: dict[str, Deed] = {}
+    verbs: dict[str, frozenset[Deed]] = {}
     for position, (before, word) in enumerate(pairwise(["", *words])):
         if before in english.DETERMINERS or (verbs and before not in ("and", "then", "or")):
             continue
+        later = words[position + 1 : position + 5]
         # "Take the book out" is "take out".
-        forms = [f"{word} {later}" for later in words[position + 1 : position + 5]]
-        forms.append(word)
+        forms = [*(f"{word} {particle}" for particle in later), word]
         if position == 0 and word.endswith("ing"):
             forms += [word[:-3], word[:-3] + "e"]
-        deed = next((english.DEEDS[form] for form in forms if form in english.DEEDS), None)
-        if deed is not None:
-            verbs[word] = deed
+        if deeds := next(filter(None, map(english.DEEDS.get, forms)), None):
+            verbs[word] = deeds
+        elif word not in english.FILLERS and not position and english.AFTER_A_VERB & {*later[:1]}:
+            verbs[word] = frozenset(["act", "delete"] if word.startswith("un") else ["act"])
     return verbs
