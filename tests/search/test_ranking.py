@@ -65,7 +65,7 @@ def test_a_verb_that_ends_a_path_is_done_to_the_segment_before_it(mount, agent):
         def post(self, request, pk): ...
 
     mount(shop_urls(), path("api/invoices/<pk>/coupons/apply/", Apply.as_view()), EXPOSE="all")
-    assert "apply" in found(agent, "redeem a coupon")[0]
+    assert "post_api_invoices__id_coupons_apply" in found(agent, "redeem a coupon", limit=3)
 
 
 def test_tools_that_do_the_same_make_way_for_another_guess(shop, agent):
