@@ -53,7 +53,7 @@ def test_under_wsgi_a_client_can_hang_up_and_at_once_listen_again(deploy):
     # Only the roll call can free the place, and it goes on for as long as that takes.
     constants = {
         "transports.http.sse.WSGI_KEEP_ALIVE_SECONDS": 3600,
-        "transports.http.sse.ROLL_CALLS": 1000,
+        "transports.http.listening.ROLL_CALLS": 1000,
     }
     library = deploy_site(deploy, constants, BUS="memory")
     with library.serve("gunicorn") as server, library.agent(server, "reader") as agent:

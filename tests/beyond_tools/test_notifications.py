@@ -79,6 +79,12 @@ def test_a_bus_is_advertised_only_to_clients_that_can_listen(listen, agent, read
     assert legacy.rpc("resources/subscribe", {"uri": "book://1"})["error"]["code"] == -32601
 
 
+def test_with_no_thread_for_listeners_nothing_is_advertised(site, agent):
+    site(BUS="memory", MAX_WSGI_LISTENERS=0)
+    assert agent.result("server/discover")["capabilities"]["tools"] == {}
+    assert agent.post("subscriptions/listen", {"notifications": {}}).status_code == 404
+
+
 def test_a_listener_hears_what_it_asked_for_under_its_own_id(listen, agent):
     listener = listen(agent, promptsListChanged=True, resourcesListChanged=False)
     assert listener.acknowledgement["method"] == "notifications/subscriptions/acknowledged"

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from django_mcp import Caller, Server, describe_route, get_context
 from django_mcp.transports.http.outbox import CAPACITY
-from django_mcp.transports.http.sse import WORKERS
+from django_mcp.transports.http.progress import WORKERS
 from tests.beyond_tools.streams import deploy_site, events_of, eventually, stream
 from tests.support.agent import LEGACY, MODERN, Agent, data_of
 

@@ -24,9 +24,10 @@ from django_mcp.transports.http.deferral import may_defer, view_stands_guard
 from django_mcp.transports.http.denial import denial
 from django_mcp.transports.http.guard import NO_GUARD, guard_for
 from django_mcp.transports.http.headers import check_headers, check_param_headers, read_header
+from django_mcp.transports.http.listening import can_listen, listen_response
 from django_mcp.transports.http.origin import origin_is_allowed
+from django_mcp.transports.http.progress import progress_response
 from django_mcp.transports.http.replies import json_response, refusal, reply_response
-from django_mcp.transports.http.sse import can_listen, stream_response
 from django_mcp.transports.http.tickets import TICKET_HEADER, honour_ticket
 
 _CALLS = ("tools/call", "resources/read", "prompts/get")
@@ -151,7 +152,8 @@ class MCPView(APIView):
             job = honour_ticket(request, exchange, job)
         job = self._guard.escort(exchange, job)
         if job.streams:
-            return stream_response(request, exchange, job)
+            listens = message.method == "subscriptions/listen"
+            return (listen_response if listens else progress_response)(request, exchange, job)
         return reply_response(job.run(), modern=message.modern)
 
     def _prepare(
@@ -160,7 +162,8 @@ class MCPView(APIView):
         if message.method not in _CALLS:
             self._admit(request)
         caller = Caller.from_request(self.request if self._checked else request)
-        self.exchange = Exchange(message, caller, self.policy, can_listen=can_listen(request))
+        has_room = can_listen(request, self.policy)
+        self.exchange = Exchange(message, caller, self.policy, can_listen=has_room)
         job = server.prepare(self.exchange)
         # A stream cannot be taken back, and a question is put to a known caller.
         if self._checked or (
