@@ -45,10 +45,12 @@ def test_an_authenticator_can_read_a_header_of_its_own(serve, reader):
     assert visitor.same("POST", "/probe/").data == {"user": "reader"}
 
 
-def test_authentication_can_live_in_middleware(serve, add_middleware, reader):
+@pytest.mark.parametrize("cookies", [{}, {"balancer": "two"}])
+def test_authentication_can_live_in_middleware(serve, add_middleware, reader, cookies):
     serve(who)
     add_middleware(sign_in_by_key)
     visitor = Visitor(headers={"X-API-Key": reader.auth_token.key})
+    visitor.client.cookies.load(cookies)
     assert visitor.same("GET", "/probe/").data == {"user": "reader"}
     # DRF asks such a caller for a CSRF token, and so it does here.
     assert visitor.same("POST", "/probe/").status == 403
@@ -128,6 +130,22 @@ def test_a_session_without_its_csrf_token_reaches_no_view(serve, reader, tool):
     assert response.status_code == visitor.http("POST", "/probe/").status == 403
     assert "CSRF" in response.json()["error"]["message"]
     assert not ran
+
+
+@pytest.mark.parametrize(("csrf", "status"), [(True, 200), (False, 403)])
+def test_an_authenticator_with_a_cookie_of_its_own_keeps_its_csrf_check(
+    serve, reader, csrf, status
+):
+    class KeyInCookie(SessionAuthentication):
+        def authenticate(self, request):
+            self.enforce_csrf(request)
+            return User.objects.get(auth_token__key=request.COOKIES["key"]), None
+
+    serve(who, {"AUTHENTICATION_CLASSES": [KeyInCookie]}, authentication_classes=[KeyInCookie])
+    visitor = browser(reader, csrf=csrf)
+    del visitor.client.cookies["sessionid"]
+    visitor.client.cookies["key"] = reader.auth_token.key
+    assert visitor.agent.post("tools/call", {"name": "get_probe"}).status_code == status
 
 
 def test_a_projects_own_session_authenticator_keeps_the_session(serve, reader):

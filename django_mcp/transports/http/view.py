@@ -115,8 +115,7 @@ class MCPView(APIView):
         if self._checked:
             return
         self._checked = True
-        if settings.SESSION_COOKIE_NAME not in request.COOKIES:
-            # Middleware signed this caller in, so there is no cookie for a forged request to use.
+        if _needs_no_csrf_token(request):
             request.csrf_processing_done = True  # type: ignore[attr-defined]
         self.request = self.initialize_request(request)
         self.perform_authentication(self.request)
@@ -174,6 +173,16 @@ class MCPView(APIView):
             return self.exchange, job
         self._admit(request)
         return self._prepare(server, request, message)
+
+
+def _needs_no_csrf_token(request: HttpRequest) -> bool:
+    """SessionAuthentication would demand one of a caller whom middleware knows by a header."""
+    if not request.COOKIES:
+        return True
+    # A load balancer's cookie changes nothing, but an authenticator may read one of its own.
+    user = getattr(request, "user", None)
+    has_session = settings.SESSION_COOKIE_NAME in request.COOKIES
+    return not has_session and getattr(user, "is_authenticated", False)
 
 
 def _adopt_session(request: HttpRequest, inner: InnerResponse) -> None:
