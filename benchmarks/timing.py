@@ -1,8 +1,10 @@
 """Comparing the process CPU time of two requests."""
 
+import random
 import statistics
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from time import process_time
 
 from benchmarks.interfaces import Send
@@ -11,7 +13,11 @@ from benchmarks.requests import Request
 #: Given the baseline's answer and the subject's, says whether the subject's is right.
 Check = Callable[[bytes, bytes], bool]
 
-FEWEST_ROUNDS = 15
+FEWEST_ROUNDS = 41
+
+# CPython maps and unmaps memory for each call that crosses the end of a 16 KB chunk of its stack.
+# Whether a hot loop lies there is an accident of depth that can add half to either request.
+FRAMES_IN_A_CHUNK = 160
 
 
 @dataclass(frozen=True)
@@ -32,13 +38,18 @@ class Comparison:
 def compare(case: Case, baseline: Send, subject: Send, seconds: float) -> Comparison:
     """Alternate the two, so that whatever disturbs one disturbs the other. Take medians."""
     rounds: list[tuple[float, float]] = []
+    one_round, depths = partial(_round, case, baseline, subject), random.Random(0)
     for _ in range(3):
-        _round(case, baseline, subject)
+        one_round()
     deadline = process_time() + seconds
     while len(rounds) < FEWEST_ROUNDS or process_time() < deadline:
-        rounds.append(_round(case, baseline, subject))
+        rounds.append(_at_depth(depths.randrange(FRAMES_IN_A_CHUNK), one_round))
     plain, ours = (statistics.median(times) * 1000 for times in zip(*rounds, strict=True))
     return Comparison(plain, ours, statistics.median(b / a for a, b in rounds))
+
+
+def _at_depth(frames: int, run: Callable[[], tuple[float, float]]) -> tuple[float, float]:
+    return _at_depth(frames - 1, run) if frames else run()
 
 
 def _round(case: Case, baseline: Send, subject: Send) -> tuple[float, float]:
