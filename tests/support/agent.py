@@ -11,6 +11,8 @@ MODERN = "2026-07-28"
 LEGACY = "2025-11-25"
 LEGACY_REVISIONS = ("2024-11-05", "2025-03-26", "2025-06-18", LEGACY)
 CLIENT_INFO = {"name": "tests", "version": "1.0"}
+# The test client says that it has one thread, which rules out listening.
+THREADED = {"wsgi.multithread": True}
 
 # The parameter that the Mcp-Name header repeats.
 NAMING_PARAMS = {
@@ -126,7 +128,7 @@ class Agent(Peer):
         return self.send(json.dumps(message), sent)
 
     def send(self, body, headers):
-        return self.client.post(self.url, body, content_type="application/json", headers=headers)
+        return self.client.post(self.url, body, "application/json", headers=headers, **THREADED)
 
     def rpc(self, method, params=None):
         return self.post(method, params).json()

@@ -15,9 +15,12 @@ from tests.support.agent import RemoteAgent, StdioAgent
 from tests.support.processes import PATIENCE, ROOT, free_port, running, wait_for_port
 
 MANAGE = [sys.executable, str(ROOT / "testproject" / "manage.py")]
+# With a short keep-alive, a server could close a connection just as a client reuses it.
 SERVERS = {
-    "gunicorn": "gunicorn testproject.wsgi --threads 8 --no-control-socket --bind 127.0.0.1:{port}",
-    "uvicorn": "uvicorn testproject.asgi:application --lifespan off --no-access-log --port {port}",
+    "gunicorn": "gunicorn testproject.wsgi --threads 8 --keep-alive 600 --no-control-socket"
+    " --bind 127.0.0.1:{port}",
+    "uvicorn": "uvicorn testproject.asgi:application --lifespan off --timeout-keep-alive 600"
+    " --no-access-log --port {port}",
 }
 DATABASE_SUFFIXES = ("", "_other")
 
