@@ -79,9 +79,10 @@ def test_a_file_is_closed_whether_or_not_it_was_read(serve, agent, limit):
 @pytest.mark.parametrize("header", ["X-Accel-Redirect", "X-Sendfile", "X-LIGHTTPD-send-file"])
 def test_a_file_left_to_the_web_server_is_no_empty_success(serve, agent, header):
     serve(lambda request: HttpResponse(content_type="text/csv", headers={header: "/vault/a.csv"}))
-    error = error_of(agent.call("get_probe"))["error"]
-    assert "only the web server can send" in error
-    assert "vault" not in error
+    assert error_of(agent.call("get_probe")) == {
+        "status": 501,
+        "error": "The answer is a file that only the web server can send, over plain HTTP.",
+    }
     assert "succeeded" in data_of(agent.call("post_probe"))["_mcp"]["note"]
 
 

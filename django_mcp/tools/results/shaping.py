@@ -76,8 +76,10 @@ def _failed(failure: JSONObject, cap: int | None) -> JSONObject:
 
 
 def _unread(response: InnerResponse, writes: bool) -> JSONObject:
-    if not writes:
+    if writes:
+        # Told of an error, a model would make the change again.
+        note = f"The request succeeded, so do not repeat it. Its answer {response.unread}."
+        return json_result(codec.encode({KEY: {"status": response.status, "note": note}}))
+    if response.oversized:
         return error_result(413, f"The answer {response.unread}. Ask for less of it.")
-    # Told of an error, a model would make the change again.
-    note = f"The request succeeded, so do not repeat it. Its answer {response.unread}."
-    return json_result(codec.encode({KEY: {"status": response.status, "note": note}}))
+    return error_result(501, f"The answer {response.unread}.")
