@@ -86,14 +86,15 @@ def _held(user: Any, permissions: frozenset[str]) -> frozenset[str]:
 def _has_stock_permissions(user: Any) -> bool:
     """Whether ``has_perm`` means no more than being in ``get_all_permissions``."""
     # These modules define models, and so need their app to be loaded.
-    from django.contrib.auth.backends import ModelBackend
+    from django.contrib.auth.backends import BaseBackend, ModelBackend
     from django.contrib.auth.models import PermissionsMixin
 
     return all(
         getattr(user.__class__, name, None) is getattr(PermissionsMixin, name)
         for name in ("has_perm", "has_perms", "get_all_permissions")
     ) and all(
-        getattr(type(backend), name, None) is getattr(ModelBackend, name)
+        getattr(type(backend), name, None)
+        in (None, getattr(BaseBackend, name), getattr(ModelBackend, name))
         for backend in auth.get_backends()
         for name in ("has_perm", "get_all_permissions")
     )

@@ -17,7 +17,11 @@ HIDDEN_BY_HOOK = "a preprocessing hook of drf-spectacular removes it"
 _CREDENTIALS = re.compile(
     r"token(?!i[sz])|secret(?!ar|e|i)|passw(or)?d|passphrase|credential|jwt"
     r"|(api|access|private)[-_/]?key|((?<![a-z])(log|sign)[-_]?in|login)s?(?![a-z])"
+    r"|passkey|webauthn|magic[-_]?link|impersonat|two[-_]?factor|(recovery|backup)[-_]?code"
+    r"|(?<![a-z0-9])([th]?otp|[2mt]fa)(?![a-z])|/keys?(/|$)"
 )
+# Whoever can read an invitation may be able to accept it.
+_INVITATIONS = re.compile(r"invit(e|ation)s?(?![a-z])|invite(link|code|url)")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NEVER = {
     "rest_framework.routers.APIRootView": "the API root",
@@ -87,15 +91,16 @@ def _why_not_in_schema(route: Route, describer: Describer) -> str | None:
 
 def _why_withheld(route: Route, marking: Marking) -> str | None:
     # Otherwise a read-only grant could fetch a full one.
-    if not marking.described and _speaks_of_credentials(route.path):
+    if not marking.described and _speaks_of_credentials(route.path, route.method == "GET"):
         return "its path speaks of credentials; only @describe_route exposes it"
     return None
 
 
 # These two are asked the same again and again, for each method of a view.
 @lru_cache(maxsize=8)
-def _speaks_of_credentials(path: str) -> bool:
-    return bool(_CREDENTIALS.search(_WORD_START.sub("-", path).lower()))
+def _speaks_of_credentials(path: str, reads: bool) -> bool:
+    path = _WORD_START.sub("-", path).lower()
+    return bool(_CREDENTIALS.search(path) or (reads and _INVITATIONS.search(path)))
 
 
 @lru_cache(maxsize=8)

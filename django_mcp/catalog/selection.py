@@ -26,12 +26,23 @@ def select_tools(survey: Survey) -> tuple[dict[str, Tool], dict[Route, str]]:
         elif (first := tools.setdefault(name, tool)) is not tool:
             survey.report_clash("tool", name, first.route, route)
             reasons[route] = f"its name {name!r} is taken by {first.route}"
-    # A pattern for a route that is closed anyway is redundant, but it is no typo.
-    for route in reasons:
-        if survey.patterns.unmatched:
-            name = names.marked_name(route, survey.markings[route]) or names.path_name(route)
-            survey.why_narrowed(route, name)
+    _excuse_patterns(survey, [route for route in reasons if route not in survey.tool_names])
     return tools, reasons
+
+
+def _excuse_patterns(survey: Survey, closed: list[Route]) -> None:
+    """A pattern for a route that is closed anyway is redundant, but it is no typo."""
+    for route in closed:
+        # Not a twin: a pattern that matches only that was meant for the original, and misses it.
+        if survey.patterns.unmatched and not route.is_suffix_twin:
+            survey.why_narrowed(route, *_would_be_name(survey, route))
+
+
+def _would_be_name(survey: Survey, route: Route) -> list[str]:
+    try:
+        return [_explicit_name(survey, route) or _derived_name(survey, route)]
+    except Exception:
+        return []
 
 
 def _name_tools(survey: Survey, routes: list[Route]) -> None:

@@ -76,6 +76,7 @@ class Toolbox:
         return msgspec.Raw(codec.encode(fitted))
 
     def _refuse_unknown(self, exchange: Exchange, name: str) -> JSONObject:
-        hint = suggest_tool(name, self.catalog.tools, self._access.refused(exchange.caller))
+        refused = self._access.refused(exchange.caller)
+        hint = suggest_tool(name, self.catalog.tools, refused, self._builtins)
         parts = (f"Unknown tool {quoted(name)}.", hint, self._finder.advice if self._finder else "")
         raise ProtocolError(INVALID_PARAMS, " ".join(filter(None, parts)))

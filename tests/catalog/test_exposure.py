@@ -70,7 +70,9 @@ def test_a_route_that_is_not_listed_cannot_be_called(mount):
         *("me/token/", "authtoken/", "tokenrefresh/", "tokens/<int:pk>/", "invite/<token>/"),
         *("password/", "passwordreset/", "resetPassword/", "secrets/", "credentials/"),
         *("api-key/", "apiKeys/", "api/keys/", "access_keys/", "login/", "userlogin/"),
-        *("sign-in/", "auth/jwt/create/"),
+        *("sign-in/", "auth/jwt/create/", "me/tfa/setup/", "2fa/", "totp-devices/", "me/keys/"),
+        *("hooks/<int:pk>/key", "two-factor/", "recovery_codes/", "magic-link/", "passkeys/"),
+        *("users/<int:pk>/impersonate/", "invite", "teams/<int:pk>/invitations/", "inviteLink/"),
     ],
 )
 def test_a_path_that_speaks_of_credentials_needs_describe_route(mount, route):
@@ -83,11 +85,20 @@ def test_a_path_that_speaks_of_credentials_needs_describe_route(mount, route):
 
 
 @pytest.mark.parametrize(
-    "route", ["tokenize/", "secretaries/", "plugins/", "catalog-info/", "signing/", "keywords/"]
+    "route",
+    [
+        *("tokenize/", "secretaries/", "plugins/", "catalog-info/", "signing/", "keywords/"),
+        *("hotkeys/", "values/<key>/", "footprints/", "hotpots/", "invitees/"),
+    ],
 )
 def test_a_word_that_only_looks_like_a_credential_does_not_count(mount, route):
     mount(path(route, view()), EXPOSE="all")
     assert len(tools()) == 1
+
+
+def test_an_invitation_may_be_sent_but_not_read(mount):
+    mount(path("invites/", view(get=handler(), post=handler())), EXPOSE="all")
+    assert list(tools()) == ["post_invites"]
 
 
 def test_describe_route_is_offered_as_the_fix_only_where_it_would_be_one(mount):

@@ -86,6 +86,18 @@ def test_a_pattern_for_a_route_that_is_closed_anyway_is_no_mistake(narrow):
     assert list(tools()) == EVERY
 
 
+def test_a_name_that_no_route_has_is_a_mistake_though_the_path_rule_would_give_it(mount):
+    notes = routed(viewset(destroy=extend_schema(operation_id="forget")(handler())))
+    mount(*notes, EXPOSE="all", EXCLUDE=["delete_*"])
+    with pytest.raises(ConfigurationError, match="matches no route"):
+        tools()
+    closed = path("tokens/", view(delete=handler()))
+    mount(*notes, closed, EXPOSE="all", TOOL_NAMES="operation_id", EXCLUDE=["delete_*"])
+    with pytest.raises(ConfigurationError, match="matches no route"):
+        tools()
+    assert "forget" in Server(exclude=["tokens_destroy"]).catalog().tools
+
+
 def test_a_route_whose_tags_cannot_be_read_is_closed(mount):
     class Broken(AutoSchema):
         def get_tags(self):

@@ -113,6 +113,7 @@ def test_a_long_and_repetitive_schema_is_in_shorthand(serve, agent):
             "tags": {"type": "array", "items": {**TEXT, "maxLength": 9}, "description": "Labels."},
             "tags__isnull": FLAG,
             "code": {**TEXT, "pattern": "^a"},
+            "owner": {"type": "object", "properties": {"name": TEXT}},
         }
     )
     answer = described(agent)
@@ -124,6 +125,7 @@ def test_a_long_and_repetitive_schema_is_in_shorthand(serve, agent):
             "suffixes": {"__isnull": "boolean"},
         },
         "code": {**TEXT, "pattern": "^a"},
+        "owner": {"properties": {"name": "string"}},
     }
     assert answer["inputSchema"]["patternProperties"] == {f"^({'|'.join(flags)})$": "boolean"}
     assert "short for a schema" in answer["legend"]

@@ -146,6 +146,19 @@ def test_a_backend_of_the_project_is_asked(settings, agent):
     assert "book_destroy" not in tools
 
 
+class OnlySignsIn:
+    def authenticate(self, request): ...
+
+
+@pytest.mark.parametrize(
+    "other", ["django.contrib.auth.backends.BaseBackend", f"{__name__}.OnlySignsIn"]
+)
+def test_a_backend_that_grants_nothing_changes_nothing(settings, agent, librarian, other):
+    settings.AUTHENTICATION_BACKENDS = [other, *settings.AUTHENTICATION_BACKENDS]
+    assert "book_create" in Agent(librarian).list_tools()
+    assert "book_create" not in agent.list_tools()
+
+
 def test_a_change_of_rights_shows_in_the_next_list(reader, neighbour):
     assert "book_create" not in Agent(reader).list_tools()
     reader.user_permissions.add(Permission.objects.get(codename="add_book"))

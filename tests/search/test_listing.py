@@ -11,6 +11,7 @@ from django_mcp import MCPView, Server, describe_route
 from testproject.urls import urlpatterns as library_urls
 from tests.search.shop import Things, found, shop_urls
 from tests.support.agent import LEGACY_REVISIONS, Agent, data_of, error_of
+from tests.support.views import view_class
 
 OURS = ["search_tools", "describe_tool", "call_read_tool", "call_write_tool"]
 
@@ -132,3 +133,14 @@ def test_a_read_only_endpoint_stands_beside_a_full_one(mount, librarian, book, c
     assert data_of(reading.call("book_retrieve", {"id": book.pk}))["title"] == "Frankenstein"
     data_of(full.call(**change))
     assert data_of(reading.call("book_retrieve", {"id": book.pk}))["title"] == "New"
+
+
+def test_tags_that_differ_only_in_case_are_one_area(mount, agent):
+    tagged = describe_route(tags=["Coupons"])(view_class()).as_view()
+    mount(path("api/offers/", tagged), shop_urls(), EXPOSE="all")
+    description = agent.list_tools()["search_tools"]["description"]
+    assert description.lower().count("coupons") == 1
+
+
+def test_a_slip_in_the_name_of_one_of_the_four_is_corrected(shop, agent):
+    assert "'search_tools'?" in str(agent.rpc("tools/call", {"name": "serch_tools"}))

@@ -16,8 +16,11 @@ def describe_areas(cards: Iterable[Card]) -> str:
     """Name the tags, largest first, each with as many of its collections as there is room for."""
     sizes: Counter[str] = Counter()
     collections: dict[str, list[Card]] = defaultdict(list)
+    spellings: dict[str, str] = {}
     for card in cards:
-        for area in filter(None, card.tags[:1] or card.segments[:1]):
+        for tag in filter(None, card.tags[:1] or card.segments[:1]):
+            # A project's "Orders" and the "orders" that is derived from a path are one area.
+            area = spellings.setdefault(tag.casefold(), tag)
             sizes[area] += 1
             if card.form.kind == "list" and not (card.is_extra and card.tool.route.parameters):
                 collections[area].append(card)

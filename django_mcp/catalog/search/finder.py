@@ -1,6 +1,6 @@
 """The four tools that stand for all the others in a large API."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from difflib import get_close_matches
 from functools import cached_property, lru_cache, partial
 from itertools import islice
@@ -119,11 +119,14 @@ class Finder:
         return error_result(400, " ".join(filter(None, parts)), exchange.options.max_result_bytes)
 
 
-def suggest_tool(name: str, tools: Mapping[str, Tool], refused: Container[Route]) -> str:
+def suggest_tool(
+    name: str, tools: Mapping[str, Tool], refused: Container[Route], builtins: Iterable[str] = ()
+) -> str:
     shown = (other for other, tool in tools.items() if other != name and tool.route not in refused)
     # Only the nearest few are tried: finding a fault generates the tool's schema.
-    nearest = get_close_matches(name[:LONGEST_QUOTE], list(shown))
-    return suggestion(name, islice((other for other in nearest if not tools[other].fault), 1))
+    nearest = get_close_matches(name[:LONGEST_QUOTE], [*shown, *builtins])
+    sound = (other for other in nearest if other not in tools or not tools[other].fault)
+    return suggestion(name, islice(sound, 1))
 
 
 def _later(

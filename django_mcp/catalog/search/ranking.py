@@ -8,8 +8,9 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from heapq import nlargest
 
-from django_mcp.catalog.search.cards import Card, Form, Kind
+from django_mcp.catalog.search.cards import Card
 from django_mcp.catalog.search.english import Deed
+from django_mcp.catalog.search.forms import Form, Kind
 from django_mcp.catalog.search.index import Index
 from django_mcp.catalog.search.query import Query, read_query
 from django_mcp.routes.route import Route

@@ -42,6 +42,8 @@ def _abbreviate(schema: Schema) -> Any:
     schema = map_children(schema, _abbreviate)
     if schema.get("type") == "array" and isinstance(schema.get("items"), str):
         schema["type"] = f"[{schema.pop('items')}]"
+    if schema.get("type") == "object" and schema.keys() & {"properties", "patternProperties"}:
+        del schema["type"]
     kind = schema.get("type") or schema.get("$ref")
     others = schema.keys() - {"description", *_LIMITS}
     if not kind or len(others) > 1:
