@@ -20,9 +20,7 @@ def can_listen(request: HttpRequest, options: Options) -> bool:
     """Whether this process could go on serving while a listener's stream is open."""
     if isinstance(request, ASGIRequest):
         return True
-    # The test client says that it has one thread, but reads a stream only as far as it is told.
-    is_test = type(request.META.get("wsgi.input")).__module__ == "django.test.client"
-    return options.max_wsgi_listeners > 0 and request.META.get("wsgi.multithread", True) | is_test
+    return options.max_wsgi_listeners > 0 and request.META.get("wsgi.multithread", True)
 
 
 def listen_response(request: HttpRequest, exchange: Exchange, job: Job) -> HttpResponseBase:
