@@ -21,7 +21,7 @@ class Function:
         self.name = function.__code__.co_name
         #: The attributes and globals that it uses.
         self.names = frozenset(function.__code__.co_names)
-        self.is_projects = str(function.__module__).partition(".")[0] not in _FRAMEWORK
+        self.is_projects = _is_projects(function)
 
     @cached_property
     def strings(self) -> frozenset[str]:
@@ -42,8 +42,17 @@ class Function:
         """The attributes that it takes from ``self`` or ``super()``."""
         return list(dict.fromkeys(re.findall(r" (?:self|super)(?: \(\))?\.(\w+)", self.outline)))
 
-    def classes(self, given: str | None = None) -> Iterator[type]:
-        """Yield the classes that it names, in statements that go on to match ``given``, if any."""
+    @cached_property
+    def helpers(self) -> list["Function"]:
+        """The project's functions to which it hands the request."""
+        given = self._named(r"\S*request ") if self.is_projects else ()
+        return [helper for value in given for helper in read(value) if helper.is_projects]
+
+    def classes(self, given: str | None = None) -> list[type]:
+        """Return the classes that it names, in statements that go on to match ``given``, if any."""
+        return [value for value in self._named(given) if issubclass(type(value), type)]
+
+    def _named(self, given: str | None) -> Iterator[Any]:
         following = "" if given is None else rf"(?=(?: (?!=\w)[^ ;]+)*? {given})"
         for dotted in re.findall(rf" (\w[\w.]*){following}", self.outline):
             name, *attributes = dotted.split(".")
@@ -51,7 +60,7 @@ class Function:
             # Neither getattr() nor isinstance(): they would evaluate a lazy object.
             while type(value) is ModuleType and attributes:
                 value = vars(value).get(attributes.pop(0))
-            if issubclass(type(value), type) and not attributes:
+            if not attributes:
                 yield value
 
     @cached_property
@@ -67,12 +76,19 @@ def read(member: Any) -> list[Function]:
     return _read(member) if type(member) is FunctionType else []
 
 
-def methods_of(cls: type, name: str | None = None) -> list[Function]:
-    """Read every definition of a method, or of all methods, the nearest first."""
-    namespaces = map(vars, cls.__mro__)
-    if name is None:
-        return [f for namespace in namespaces for m in namespace.values() for f in read(m)]
-    return [f for namespace in namespaces if name in namespace for f in read(namespace[name])]
+def definitions(cls: type, name: str) -> list[Function]:
+    """Read every definition of a method, the nearest first."""
+    return [f for base in cls.__mro__ if name in base.__dict__ for f in read(base.__dict__[name])]
+
+
+def projects_methods(cls: type) -> list[Function]:
+    """Read all that a class and its bases add to Django's and DRF's."""
+    bases = filter(_is_projects, cls.__mro__)
+    return [f for base in bases for member in vars(base).values() for f in read(member)]
+
+
+def _is_projects(definition: Any) -> bool:
+    return str(definition.__module__).partition(".")[0] not in _FRAMEWORK
 
 
 @lru_cache(maxsize=4096)

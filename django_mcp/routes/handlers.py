@@ -5,24 +5,25 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from django_mcp.routes.functions import Function, methods_of, read
+from django_mcp.routes.functions import Function, definitions, read
 from django_mcp.routes.route import Route
 
 #: The body and the query, as patterns for a function's outline.
-BODY = r"\S*request\.(?:data|POST|FILES)\b"
-QUERY = r"\S*\.(?:query_params|GET)\b(?:\.(?:copy|dict) \(\))?"
+BODY = r"\S*request(?:' \S+)?\.(?:data|POST|FILES)\b"
+QUERY = r"(?:\S+ 'request' )?\S*\.(?:query_params|GET)\b(?:\.(?:copy|dict) \(\))?"
 _ROW_FINDERS = ("get_object", "aget_object")
 
 
 @lru_cache(maxsize=256)
 def reached(route: Route, skipping: tuple[str, ...] = ()) -> list[Function]:
-    """Return the handler, and the view's methods that it calls, directly or not."""
+    """Return the handler, and the methods and helpers that it calls, directly or not."""
     functions = list(read(route.function))
     unvisited: dict[str, list[Function]] = {name: [] for name in skipping}
     for function in functions:  # It grows on the way.
+        functions += [helper for helper in function.helpers if helper not in functions]
         for name in function.own_calls:
             if name not in unvisited:
-                unvisited[name] = methods_of(route.view_class, name)
+                unvisited[name] = definitions(route.view_class, name)
             # Each mention reaches the next definition: an overridden one only by way of super().
             if unvisited[name]:
                 functions.append(unvisited[name].pop(0))

@@ -8,11 +8,12 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import QuerySet
+from django.forms import ChoiceField
 from django.utils.choices import flatten_choices
 from drf_spectacular.contrib.django_filters import DjangoFilterExtension
 from drf_spectacular.drainage import has_override, warn
 from drf_spectacular.extensions import OpenApiFilterExtension
-from drf_spectacular.plumbing import get_view_model
+from drf_spectacular.plumbing import build_choice_description_list, get_view_model
 
 from django_mcp.schema.records import Schema
 
@@ -41,7 +42,7 @@ def filterset_parameters(
     for name, each in filterset.base_filters.items():
         described = extension.resolve_filter_field(inspector, model, filterset, name, each)
         if len(described) == 1 and not has_override(each, "field"):
-            _correct_choices(described[0]["schema"], each)
+            _correct_choices(described[0], each)
             described += _lookup_parameter(described[0]["name"], each)
         parameters += described
     return parameters
@@ -60,8 +61,9 @@ def _model_of(inspector: Any) -> Any:
     return model
 
 
-def _correct_choices(schema: Schema, each: Any) -> None:
+def _correct_choices(parameter: Schema, each: Any) -> None:
     """Go by the filter's own choices. drf-spectacular takes their type from the model's field."""
+    schema = parameter["schema"]
     # An array's items are shared with whatever else has their type.
     if schema.get("type") == "array":
         schema["items"] = schema = dict(schema["items"])
@@ -69,13 +71,22 @@ def _correct_choices(schema: Schema, each: Any) -> None:
     null = [each.null_value] if null_label is not None and hasattr(each, "null_value") else []
     choices = each.extra.get("choices")
     if "enum" in schema and choices and not callable(choices):
-        values = [*(value for value, _ in flatten_choices(choices) if value != ""), *null]
+        flat: list[Any] = list(flatten_choices(choices))
+        # It also takes a group of choices for one choice.
+        if "description" in parameter:
+            grouped, listed = map(build_choice_description_list, (choices, flat))
+            parameter["description"] = str(parameter["description"]).replace(grouped, listed)
+        values = [*(value for value, _ in flat if value != ""), *null]
         if all(isinstance(value, int) and type(value) is not bool for value in values):
             schema.update(type="integer", enum=sorted(values))
         else:
             # A form finds a choice by its str().
             schema.update(type="string", enum=sorted(map(str, values)))
-    elif null and schema.get("type") == "integer":
+    elif callable(choices) and schema.get("type") != "string":
+        # They may take a query to list, and need not be the field's values.
+        schema.clear()
+        schema["type"] = "string"
+    elif null and schema.get("type") == "integer" and issubclass(each.field_class, ChoiceField):
         schema["anyOf"] = [{"type": schema.pop("type")}, {"type": "string", "enum": null}]
 
 

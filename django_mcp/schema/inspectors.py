@@ -20,8 +20,6 @@ from django_mcp.routes.handlers import listing_code, uses
 from django_mcp.routes.route import Route
 from django_mcp.schema.annotations import class_of, decides_exclusion, made_by_extend_schema
 from django_mcp.schema.filters import backend_parameters
-from django_mcp.schema.openapi import GUESSED
-from django_mcp.schema.queries import undeclared_parameters
 from django_mcp.schema.records import Declarations, Schema
 from django_mcp.schema.reuse import map_once
 
@@ -138,20 +136,6 @@ class Inspector(_Base):  # type: ignore[misc]
             return declared
         kept = [p for p in declared if getattr(p, "location", "query") != OpenApiParameter.QUERY]
         return kept if isinstance(self.mark.query, dict) else [*kept, self.mark.query]
-
-    def _get_parameters(self) -> Any:
-        parameters = super()._get_parameters()
-        taken = {entry.get("name") for entry in parameters}
-        # These include the ones that a declaration excludes.
-        taken.update(getattr(entry, "name", None) for entry in self.get_override_parameters())
-        try:
-            for entry in undeclared_parameters(self):
-                if entry["name"] not in taken:
-                    taken.add(entry["name"])
-                    parameters.append(entry | {GUESSED: True})
-        except Exception as error:
-            warn(f"the query that it reads by hand could not be described: {error!r}.")
-        return parameters
 
     def _get_filter_parameters(self) -> Any:
         return super()._get_filter_parameters() if self.mark.query is None else []

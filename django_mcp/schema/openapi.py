@@ -14,8 +14,6 @@ from django_mcp.schema.records import Schema
 
 #: Ties a path parameter to its group in the URL pattern, however hooks rename it.
 GROUP = "x-mcp-group"
-#: Marks a parameter that nothing declares.
-GUESSED = "x-mcp-guessed"
 _OURS = "x-mcp-operation"
 
 

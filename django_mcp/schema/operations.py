@@ -11,6 +11,7 @@ from django_mcp.routes.route import Route
 from django_mcp.schema import openapi
 from django_mcp.schema.bodies import read_body
 from django_mcp.schema.inspectors import make_inspector
+from django_mcp.schema.queries import undeclared_parameters
 from django_mcp.schema.records import Operation, Parameter, Schema
 from django_mcp.schema.simplify import resolve, simplify, union
 
@@ -21,10 +22,11 @@ def generate_operation(inspector: Any, generator: Any) -> Operation:
     route, mark = inspector.route, inspector.mark
     operation, document = openapi.generate(inspector, generator)
     body = read_body(inspector, operation, document)
-    # A guess must not push the body or the query under a key of its own.
-    taken = {*route.parameters.values(), *(body.schema.get("properties", ()) if body else ())}
-    entries = (resolve(entry, document) for entry in operation.get("parameters", ()))
-    declared = [e for e in entries if not (openapi.GUESSED in e and e["name"] in taken)]
+    declared = [resolve(entry, document) for entry in operation.get("parameters", ())]
+    # A guess yields to every other use of its name, so that it moves no argument.
+    taken = {*route.parameters.values(), *(entry["name"] for entry in declared)}
+    taken.update(body.schema.get("properties", ()) if body else ())
+    declared += openapi.as_json(undeclared_parameters(inspector, taken))
     written_query = openapi.as_json(mark.query) if isinstance(mark.query, dict) else None
     query = {p.name: p for p in _query(route, declared, document)}
     query.update((p.name, p) for p in _written_query(written_query))

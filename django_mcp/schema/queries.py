@@ -3,20 +3,35 @@
 from collections.abc import Iterator
 from typing import Any
 
+from drf_spectacular.drainage import warn
 from drf_spectacular.plumbing import build_serializer_context
 from rest_framework.pagination import BasePagination
 from rest_framework.serializers import Serializer
 
-from django_mcp.routes.functions import Function, methods_of
+from django_mcp.routes.functions import Function, definitions, projects_methods
 from django_mcp.routes.handlers import QUERY, listing_code, query_keys, uses
 from django_mcp.schema.filters import filterset_parameters
 from django_mcp.schema.records import Schema
 
+_SHAPING_HOOKS = ("__init__", "get_fields", "to_representation")
 _TEXT = {"type": "string"}
 
 
-def undeclared_parameters(inspector: Any) -> Iterator[Schema]:
-    """Yield them as OpenAPI would have them. Of two with one name, the first is better known."""
+def undeclared_parameters(inspector: Any, taken: set[str]) -> list[Schema]:
+    """List them as OpenAPI would have them, but for the names that are taken."""
+    found: dict[str, Schema] = {}
+    try:
+        for entry in _guesses(inspector):
+            found.setdefault(entry["name"], entry)
+    except Exception as error:
+        warn(f"the query that it reads by hand could not be described: {error!r}.")
+    # These include the ones that a declaration excludes.
+    declared = {getattr(entry, "name", None) for entry in inspector.get_override_parameters()}
+    return [entry for name, entry in found.items() if name not in taken and name not in declared]
+
+
+def _guesses(inspector: Any) -> Iterator[Schema]:
+    """Yield the best known first."""
     code = [function for function in listing_code(inspector.route) if function.is_projects]
     if inspector.method != "GET":
         # A shared method may read a filter for the list alone, and a write must not ignore one.
@@ -32,9 +47,7 @@ def undeclared_parameters(inspector: Any) -> Iterator[Schema]:
                 yield from _fields(inspector, reader)
             elif hasattr(reader, "base_filters"):
                 yield from filterset_parameters(inspector, reader)
-    for backend in filter(_is_class, inspector.get_filter_backends()):
-        code += methods_of(backend, "filter_queryset")[:1]
-    for name, is_list in query_keys(code):
+    for name, is_list in query_keys([*code, *_collaborators(inspector)]):
         schema = {"type": "array", "items": _TEXT} if is_list else _TEXT
         yield {"in": "query", "name": name, "schema": schema}
 
@@ -55,5 +68,12 @@ def _fields(inspector: Any, serializer_class: type) -> Iterator[Schema]:
             yield {"in": "query", "name": name, "schema": schema}
 
 
-def _is_class(backend: Any) -> bool:
-    return isinstance(backend, type)
+def _collaborators(inspector: Any) -> Iterator[Function]:
+    """Yield the hooks of the filter backends, and those in which a serializer shapes a read."""
+    for backend in inspector.get_filter_backends():
+        if isinstance(backend, type):
+            yield from definitions(backend, "filter_queryset")[:1]
+    serializer_class = inspector.route.setting("serializer_class")
+    serializes = inspector.method == "GET" and uses(listing_code(inspector.route), "get_serializer")
+    if serializes and isinstance(serializer_class, type):
+        yield from (f for f in projects_methods(serializer_class) if f.name in _SHAPING_HOOKS)

@@ -25,6 +25,7 @@ class PaperFilter(filters.FilterSet):
     length = filters.RangeFilter("pages")
     order = filters.OrderingFilter(fields=["pages", "code"])
     size = filters.ChoiceFilter("pages", choices=[("thin", "Thin")], method="thin")
+    bulk = filters.ChoiceFilter("pages", choices=lambda: [("thin", "Thin")], method="thin")
     group = filters.ChoiceFilter("code", choices=[("Early", [("a", "A"), ("b", "B")])])
     label = filters.ModelChoiceFilter("labels", queryset=Label.objects.all(), null_label="None")
     count = filters.LookupChoiceFilter("pages", lookup_choices=["gt", "lt"])
@@ -70,6 +71,7 @@ def filtered(register, paper):
         ({"title__in": ["Alpha", "Gamma"]}, "title__in=Alpha,Gamma", "ac"),
         ({"order": ["-pages", "code"]}, "order=-pages,code", "acb"),
         ({"size": "thin"}, "size=thin", "bc"),
+        ({"bulk": "thin"}, "bulk=thin", "bc"),
         ({"group": "b"}, "group=b", "b"),
         ({"label": "null"}, "label=null", "bc"),
         ({"label": "null", "size": "null"}, "label=null", "bc"),
@@ -83,6 +85,12 @@ def test_a_filter_finds_the_rows_that_it_finds_over_http(
     rows = data_of(agent.call("paper_list", arguments))
     assert rows == http.get(f"/papers/?{query}").json()
     assert "".join(row["code"] for row in rows) == codes
+
+
+def test_a_group_of_choices_is_not_shown_as_a_choice(filtered, agent):
+    group = agent.list_tools()["paper_list"]["inputSchema"]["properties"]["group"]
+    assert group["enum"] == ["a", "b"]
+    assert "Early" not in str(group)
 
 
 def test_a_relation_is_filtered_by_its_keys(filtered, agent, labels):

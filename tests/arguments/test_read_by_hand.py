@@ -12,7 +12,7 @@ from rest_framework.pagination import LimitOffsetPagination
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from tests.arguments.twins import Papers, refusal, serializer_of, shown
+from tests.arguments.twins import Papers, PaperSerializer, refusal, serializer_of, shown
 from tests.oddities.models import Label, Paper
 from tests.support.agent import data_of
 from tests.support.views import inputs
@@ -40,6 +40,10 @@ def by_alias(request):
     return Response(["all" in params, [params.get("q") for _ in "a"]])
 
 
+def by_helper(request):
+    return by_alias(request)
+
+
 def by_serializer(request):
     span = Span(data=request.query_params)
     span.is_valid(raise_exception=True)
@@ -60,6 +64,7 @@ def by_paginator(request):
     [
         (by_name, {"q": "x", "size": 3, "tag": ["a", "b"]}),
         (by_alias, {"all": "1", "q": "x"}),
+        (by_helper, {"all": "1", "q": "x"}),
         (by_serializer, {"start": "2030-01-02", "days": [1, 2.5]}),
         (by_filterset, {"code": "z"}),
         (by_paginator, {"limit": 1, "offset": 2}),
@@ -132,6 +137,16 @@ def test_a_handmade_filter_filters(register, agent, paper, key):
     register(Handmade)
     counts = [data_of(agent.call("paper_list", {key: text}))["count"] for text in "az"]
     assert counts == [1, 0]
+
+
+def test_a_read_takes_what_its_serializer_looks_for(register, agent, paper):
+    class Brief(PaperSerializer):
+        def to_representation(self, paper):
+            return {"brief": "brief" in self.context["request"].query_params}
+
+    register(type("View", (Papers,), {"serializer_class": Brief}))
+    assert data_of(agent.call("paper_list", {"brief": 1})) == [{"brief": True}]
+    assert list(inputs("paper_list")) == ["brief"]
 
 
 def test_a_name_that_the_body_has_too_stays_the_bodys(register, agent):

@@ -53,6 +53,48 @@ def test_a_fetched_object_can_be_put_back(agent, book, librarian):
     assert data_of(agent.call("book_update", fetched)) == fetched
 
 
+class Detailed(PaperSerializer):
+    label_count = serializers.IntegerField(source="labels.count")
+
+    def to_representation(self, paper):
+        return super().to_representation(paper) | {"shelf": "B"}
+
+
+def test_an_object_can_be_put_back_though_a_read_shows_more(register, agent, http, paper):
+    class View(Papers):
+        def get_serializer_class(self):
+            return Detailed if self.action == "retrieve" else PaperSerializer
+
+    register(View)
+    fetched = data_of(agent.call("paper_retrieve", {"id": paper.pk})) | {"pages": 9}
+    del fetched["scan"]
+    assert_twins(
+        lambda: agent.call("paper_update", fetched),
+        lambda: http.put(f"/papers/{paper.pk}/", fetched, format="json"),
+    )
+    assert "'shlef'" in refusal(agent.call("paper_update", {**fetched, "shlef": "C"}))
+    assert "'shelf'" in refusal(agent.call("paper_partial_update", {"id": paper.pk, "shelf": "C"}))
+
+
+def test_a_key_that_a_helper_or_a_serializer_takes_from_the_request_is_sent(register, agent):
+    def is_hidden(request):
+        return request.data.get("hidden", False)
+
+    class Counting(PaperSerializer):
+        def validate(self, attrs):
+            return attrs | {"pages": self.context["request"].data["sheets"] * 2}
+
+    class View(Papers):
+        serializer_class = Counting
+
+        def perform_create(self, serializer):
+            serializer.save(is_public=not is_hidden(self.request))
+
+    register(View)
+    data = data_of(agent.call("paper_create", {**NEW, "sheets": 2, "hidden": True}))
+    assert (data["pages"], data["is_public"]) == (4, False)
+
+
 def test_a_read_only_field_cannot_be_patched(book, librarian):
     result = Agent(librarian).call("book_partial_update", {"id": book.pk, "author_name": "X"})
     assert refusal(result) == "'author_name' is read-only, and cannot be changed."

@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from django_mcp.routes.functions import methods_of
+from django_mcp.routes.functions import projects_methods
 from django_mcp.routes.handlers import reached, reads_body, uses
 from django_mcp.routes.route import Route
 
@@ -66,7 +66,7 @@ def validates_as_sent(route: Route) -> bool:
 def fields_may_vary(route: Route, serializer: Any) -> bool:
     """Whether some caller may meet other fields than this serializer has."""
     return any(f.is_projects and f.name in _SERIALIZER_HOOKS for f in reached(route)) or any(
-        f.is_projects and f.name in _FIELD_HOOKS for f in methods_of(type(serializer))
+        f.name in _FIELD_HOOKS for f in projects_methods(type(serializer))
     )
 
 
@@ -81,7 +81,13 @@ def keys_read_by_serializer(serializer: Any) -> set[str]:
     """Return the keys that a serializer may take from its raw input, with no field for them."""
     return {
         key
-        for f in methods_of(type(serializer))
-        if f.is_projects and (f.name == "to_internal_value" or "initial_data" in f.names)
+        for f in projects_methods(type(serializer))
+        if f.name == "to_internal_value" or "initial_data" in f.names or reads_body(f.function)
         for key in f.strings
     }
+
+
+def keys_shown_by(serializer: Any) -> set[str]:
+    """Return the keys that a serializer's answer may have."""
+    adding = (f for f in projects_methods(type(serializer)) if f.name == "to_representation")
+    return {*serializer.fields, *(key for f in adding for key in f.strings)}

@@ -4,6 +4,7 @@ A schema is generated once, for an anonymous request, while a serializer may dep
 the row. Only the inner request can tell, so what the schema leaves in doubt is settled there.
 """
 
+import copy
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
@@ -15,6 +16,7 @@ from django.http import Http404
 from django.http.multipartparser import MultiPartParserError
 from rest_framework.exceptions import APIException, NotFound
 from rest_framework.generics import GenericAPIView
+from rest_framework.request import clone_request
 
 from django_mcp.dispatch.request import InnerRequest, Refused
 from django_mcp.exceptions import ArgumentError, quoted
@@ -22,6 +24,7 @@ from django_mcp.routes.route import Route
 from django_mcp.schema.records import Body
 from django_mcp.tools.arguments import clues
 from django_mcp.tools.arguments.bound import Bound
+from django_mcp.tools.arguments.coercion import Strangers
 from django_mcp.tools.arguments.forms import Pairs, form_pairs
 from django_mcp.tools.arguments.strangers import refuse_strangers, refuse_unwrapped_strangers
 
@@ -37,6 +40,8 @@ def check_body(
             view = _admitted_view(route, request)
             data = view.request.data
             serializers = _serializers_of(view, route, body)
+            if bound.strangers and route.plain_action in ("update", "put"):
+                _forget_what_was_fetched(view, bound.strangers)
         except RequestDataTooBig:
             # Django's own answer to this names no cause.
             most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
@@ -101,6 +106,18 @@ def _serializers_of(view: Any, route: Route, body: Body) -> list[Any]:
         # Fields are built on first use, which runs the project's code.
         getattr(getattr(serializer, "child", serializer), "fields", None)
     return found
+
+
+def _forget_what_was_fetched(view: Any, strangers: Strangers) -> None:
+    """Let an object be put back whole, though a read has another serializer or adds keys."""
+    # A copy, since the serializers for the write still refer to the view.
+    view = copy.copy(view)
+    view.request, view.action = clone_request(view.request, "GET"), "retrieve"
+    # The view may serve no GET at all.
+    with suppress(Exception):
+        shown = clues.keys_shown_by(view.get_serializer())
+        for shape in [shape for shape in strangers if not shape.trail]:
+            strangers[shape] = {key: None for key in strangers[shape] if key not in shown}
 
 
 def _has_serializer(view: Any) -> bool:
