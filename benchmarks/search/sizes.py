@@ -19,9 +19,10 @@ def size(value):
 def resolved(schema, shared):
     """Follow a reference, whether it is written in full or in shorthand."""
     line = (schema.get("$ref") or schema.get("type")) if isinstance(schema, dict) else schema
+    own = schema if isinstance(schema, dict) else {}
     if reference := re.match(r"\[*#/\$defs/(\d+)", str(line)):
-        return resolved(shared[reference[1]], shared)
-    return schema if isinstance(schema, dict) else {}
+        return own | resolved(shared[reference[1]], shared)
+    return own
 
 
 def argument_paths(schema, shared, above=()):
