@@ -16,7 +16,7 @@ from rest_framework_simplejwt.authentication import JWTAuthentication
 from rest_framework_simplejwt.tokens import AccessToken
 
 from tests.dispatch.both_ways import Visitor, browser, who
-from tests.support.agent import Agent, data_of
+from tests.support.agent import data_of
 
 
 class APIKey(BaseAuthentication):
@@ -185,4 +185,5 @@ def test_force_authenticate_works_in_a_projects_tests(serve, reader):
     serve(who)
     client = APIClient()
     client.force_authenticate(reader)
-    assert data_of(Agent(client=client).call("post_probe")) == {"user": "reader"}
+    call = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "post_probe"}}
+    assert data_of(client.post("/mcp/", call, format="json").json()["result"]) == {"user": "reader"}
