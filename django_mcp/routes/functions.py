@@ -8,6 +8,10 @@ from functools import cached_property, lru_cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+#: The body and the query, as patterns for an outline.
+BODY = r"\S*request(?:' \S+)?\.(?:data|POST|FILES)\b"
+QUERY = r"(?:\S+ 'request' )?\S*\.(?:query_params|GET)\b(?:\.(?:copy|dict) \(\))?"
+
 _FRAMEWORK = {"builtins", "django", "rest_framework", "typing"}
 _WORD = re.compile(r"[\w.@\[\]-]+")
 _VARIABLE_VERB = re.compile(r"(LOAD|STORE)_(?:FAST|DEREF|GLOBAL)")
@@ -48,6 +52,11 @@ class Function:
         given = self._named(r"\S*request ") if self.is_projects else ()
         return [helper for value in given for helper in read(value) if helper.is_projects]
 
+    @cached_property
+    def reads_body(self) -> bool:
+        """Whether it says ``request.data``, and not merely ``serializer.data``."""
+        return re.search(BODY, self.outline) is not None
+
     def classes(self, given: str | None = None) -> list[type]:
         """Return the classes that it names, in statements that go on to match ``given``, if any."""
         return [value for value in self._named(given) if issubclass(type(value), type)]
@@ -76,6 +85,7 @@ def read(member: Any) -> list[Function]:
     return _read(member) if type(member) is FunctionType else []
 
 
+@lru_cache(maxsize=256)
 def definitions(cls: type, name: str) -> list[Function]:
     """Read every definition of a method, the nearest first."""
     return [f for base in cls.__mro__ if name in base.__dict__ for f in read(base.__dict__[name])]

@@ -5,12 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from django_mcp.routes.functions import Function, definitions, read
+from django_mcp.routes.functions import QUERY, Function, definitions, read
 from django_mcp.routes.route import Route
 
-#: The body and the query, as patterns for a function's outline.
-BODY = r"\S*request(?:' \S+)?\.(?:data|POST|FILES)\b"
-QUERY = r"(?:\S+ 'request' )?\S*\.(?:query_params|GET)\b(?:\.(?:copy|dict) \(\))?"
 _ROW_FINDERS = ("get_object", "aget_object")
 
 
@@ -18,15 +15,15 @@ _ROW_FINDERS = ("get_object", "aget_object")
 def reached(route: Route, skipping: tuple[str, ...] = ()) -> list[Function]:
     """Return the handler, and the methods and helpers that it calls, directly or not."""
     functions = list(read(route.function))
-    unvisited: dict[str, list[Function]] = {name: [] for name in skipping}
+    unvisited: dict[str, Iterator[Function]] = {name: iter(()) for name in skipping}
     for function in functions:  # It grows on the way.
         functions += [helper for helper in function.helpers if helper not in functions]
         for name in function.own_calls:
             if name not in unvisited:
-                unvisited[name] = definitions(route.view_class, name)
+                unvisited[name] = iter(definitions(route.view_class, name))
             # Each mention reaches the next definition: an overridden one only by way of super().
-            if unvisited[name]:
-                functions.append(unvisited[name].pop(0))
+            if (method := next(unvisited[name], None)) is not None:
+                functions.append(method)
     return functions
 
 
@@ -49,12 +46,13 @@ def mentions(function: Any, *names: str) -> bool:
 
 
 def reads_body(function: Any) -> bool:
-    """Whether a function says ``request.data``, and not merely ``serializer.data``."""
-    return any(re.search(BODY, f.outline) for f in read(function))
+    return any(f.reads_body for f in read(function))
 
 
 def reads_only_forms(route: Route) -> bool:
     """Whether the view looks in ``request.POST`` alone, where JSON does not arrive."""
+    if not uses(reached(route), "POST"):
+        return False
     outlines = " ".join(function.outline for function in reached(route))
     return set(re.findall(r"request\.(data|body|POST)\b", outlines)) == {"POST"}
 

@@ -8,7 +8,8 @@ from drf_spectacular.utils import PolymorphicProxySerializer
 from msgspec.structs import replace
 from rest_framework.serializers import ListSerializer, Serializer
 
-from django_mcp.routes.handlers import BODY, reached, reads_body, reads_only_forms, uses
+from django_mcp.routes.functions import BODY
+from django_mcp.routes.handlers import reached, reads_only_forms, uses
 from django_mcp.routes.route import Route
 from django_mcp.schema.openapi import as_json
 from django_mcp.schema.parsers import wants_envelope
@@ -163,15 +164,16 @@ def _merely_inherits(route: Route, inspector: Any) -> bool:
 
 
 def _reads_body(route: Route) -> bool:
-    return any(reads_body(f.function) for f in reached(route))
+    return any(f.reads_body for f in reached(route))
 
 
 def _reads_something_else(route: Route, serializer: Any) -> bool:
+    if not _reads_body(route):
+        return False
     code = reached(route)
     readers = [cls for f in code for cls in f.classes(given=BODY) if issubclass(cls, Serializer)]
     if not all(isinstance(serializer, reader) for reader in readers):
         return True
     # Many a handler uses the view's serializer only for its answer.
     own_names = (*_USES_OF_OWN_SERIALIZER, *(cls.__name__ for cls in type(serializer).__mro__))
-    validates = any("is_valid" in f.names and uses([f], *own_names) for f in code)
-    return _reads_body(route) and not validates
+    return not any("is_valid" in f.names and uses([f], *own_names) for f in code)

@@ -8,8 +8,8 @@ from drf_spectacular.plumbing import build_serializer_context
 from rest_framework.pagination import BasePagination
 from rest_framework.serializers import Serializer
 
-from django_mcp.routes.functions import Function, definitions, projects_methods
-from django_mcp.routes.handlers import QUERY, listing_code, query_keys, uses
+from django_mcp.routes.functions import QUERY, Function, definitions, projects_methods
+from django_mcp.routes.handlers import listing_code, query_keys, uses
 from django_mcp.schema.filters import filterset_parameters
 from django_mcp.schema.records import Schema
 
@@ -41,7 +41,7 @@ def _guesses(inspector: Any) -> Iterator[Schema]:
             yield from _pages(inspector, function)
     if inspector.mark.query is not None:
         return
-    for function in code:
+    for function in (f for f in code if uses([f], "query_params", "GET")):
         for reader in function.classes(given=QUERY + " "):
             if issubclass(reader, Serializer):
                 yield from _fields(inspector, reader)

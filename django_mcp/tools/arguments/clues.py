@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from django_mcp.routes.functions import projects_methods
-from django_mcp.routes.handlers import reached, reads_body, uses
+from django_mcp.routes.handlers import reached, uses
 from django_mcp.routes.route import Route
 
 _PARTIAL = re.compile(r"""partial['"\]\s]*[=,:]\s*True""")
@@ -59,7 +59,7 @@ def asks_for_its_serializer(route: Route) -> bool:
 @lru_cache(maxsize=256)
 def validates_as_sent(route: Route) -> bool:
     """Whether the serializer gets ``request.data``, and not something that was made from it."""
-    return any("is_valid" in f.names and reads_body(f.function) for f in reached(route))
+    return any("is_valid" in f.names and f.reads_body for f in reached(route))
 
 
 @lru_cache(maxsize=256)
@@ -73,7 +73,7 @@ def fields_may_vary(route: Route, serializer: Any) -> bool:
 @lru_cache(maxsize=256)
 def keys_read_by_view(route: Route) -> set[str]:
     """Return the keys that the view may take from ``request.data`` itself."""
-    readers = (f for f in reached(route) if f.is_projects and reads_body(f.function))
+    readers = (f for f in reached(route) if f.is_projects and f.reads_body)
     return {key for function in readers for key in function.strings}
 
 
@@ -82,7 +82,7 @@ def keys_read_by_serializer(serializer: Any) -> set[str]:
     return {
         key
         for f in projects_methods(type(serializer))
-        if f.name == "to_internal_value" or "initial_data" in f.names or reads_body(f.function)
+        if f.name == "to_internal_value" or "initial_data" in f.names or f.reads_body
         for key in f.strings
     }
 
