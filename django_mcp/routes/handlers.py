@@ -45,8 +45,8 @@ def mentions(function: Any, *names: str) -> bool:
     return uses(read(function), *names)
 
 
-def reads_body(function: Any) -> bool:
-    return any(f.reads_body for f in read(function))
+def reads_body(route: Route) -> bool:
+    return any(function.reads_body for function in reached(route))
 
 
 def reads_only_forms(route: Route) -> bool:

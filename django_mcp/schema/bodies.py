@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rest_framework.serializers import ListSerializer, Serializer
 
 from django_mcp.routes.functions import BODY
-from django_mcp.routes.handlers import reached, reads_only_forms, uses
+from django_mcp.routes.handlers import reached, reads_body, reads_only_forms, uses
 from django_mcp.routes.route import Route
 from django_mcp.schema.openapi import as_json
 from django_mcp.schema.parsers import wants_envelope
@@ -48,7 +48,7 @@ def _documented(inspector: Any, operation: Schema, document: Schema) -> Body | N
         optional = guessed and not uses(reached(route), "is_valid")
         return _declared(route, content, document, serializer, optional)
     if route.method == "DELETE":
-        return undeclared if inspector.body_is_inferred and _reads_body(route) else None
+        return undeclared if inspector.body_is_inferred and reads_body(route) else None
     if serializer is not None:
         # It has no fields for an anonymous caller, but may have some for this one.
         empty = {"type": "object", "properties": {}}
@@ -163,12 +163,8 @@ def _merely_inherits(route: Route, inspector: Any) -> bool:
     )
 
 
-def _reads_body(route: Route) -> bool:
-    return any(f.reads_body for f in reached(route))
-
-
 def _reads_something_else(route: Route, serializer: Any) -> bool:
-    if not _reads_body(route):
+    if not reads_body(route):
         return False
     code = reached(route)
     readers = [cls for f in code for cls in f.classes(given=BODY) if issubclass(cls, Serializer)]

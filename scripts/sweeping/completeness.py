@@ -7,7 +7,7 @@ from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.settings import spectacular_settings
 from rest_framework.settings import api_settings
 
-from django_mcp.routes.handlers import reached, reads_body
+from django_mcp.routes.handlers import reads_body
 
 from .portability import subschemas
 
@@ -72,10 +72,8 @@ def losses(tool, operation, document):
 
 def doubts_body(tool):
     """Whether the tool leaves its body open, for an envelope or for a view that reads its own."""
-    if (body := tool.operation.body) is None:
-        return False
-    reads_its_own = any(reads_body(code.function) for code in reached(tool.route))
-    return body.enveloped or (reads_its_own and not body.declared)
+    body = tool.operation.body
+    return body is not None and (body.enveloped or (not body.declared and reads_body(tool.route)))
 
 
 def _body_schema(tool):
