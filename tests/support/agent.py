@@ -128,7 +128,9 @@ class Agent(Peer):
         return self.send(json.dumps(message), sent)
 
     def send(self, body, headers):
-        return self.client.post(self.url, body, "application/json", headers=headers, **THREADED)
+        return self.client.post(
+            self.url, body, content_type="application/json", headers=headers, **THREADED
+        )
 
     def rpc(self, method, params=None):
         return self.post(method, params).json()
