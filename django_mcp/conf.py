@@ -1,5 +1,7 @@
 """The ``DJANGO_MCP`` setting, read and validated."""
 
+import inspect
+import re
 from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal
 
@@ -54,6 +56,19 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
 
 _TYPES = {field.name: field.type for field in msgspec.structs.fields(Options)}
 _FROM_SPECTACULAR = {"name": "TITLE", "version": "VERSION", "instructions": "DESCRIPTION"}
+#: What each class in these lists must have.
+_METHODS = {
+    "authentication_classes": "authenticate",
+    "permission_classes": "has_permission",
+    "throttle_classes": "allow_request",
+}
+_HINTS = {
+    "include": "Use a list of globs, such as ['/api/books/*'].",
+    "exclude": "Use a list of globs, such as ['/api/admin/*'].",
+    "allowed_origins": "Use a list such as ['https://app.example.com', 'https://*.example.com'].",
+    "headers": "Use a function that takes the call's context, or its dotted path.",
+}
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://(\[[0-9a-f:]+\]|[^\s/?#@:\[\]]+)(:\d+)?/?")
 
 
 def load_options(overrides: Mapping[str, Any]) -> Options:
@@ -65,7 +80,16 @@ def load_options(overrides: Mapping[str, Any]) -> Options:
     _refuse_unknown(overrides, str.lower)
     values = _defaults() | {key.lower(): value for key, value in configured.items()}
     values.update(overrides)
-    return Options(**{name: _clean(name, value) for name, value in values.items()})
+    cleaned = {}
+    for name, value in values.items():
+        try:
+            cleaned[name] = _clean(name, value)
+        except (ValueError, ImportError, TypeError) as error:
+            where = f"Server({name}=...)" if name in overrides else f"DJANGO_MCP[{name.upper()!r}]"
+            raise ConfigurationError(
+                f"{where} has a bad value: {error}.", hint=_hint(name), check_id="E002"
+            ) from error
+    return Options(**cleaned)
 
 
 def _defaults() -> dict[str, Any]:
@@ -95,21 +119,27 @@ def _refuse_unknown(given: Mapping[str, Any], spell: Callable[[str], str]) -> No
 
 
 def _clean(name: str, value: Any) -> Any:
-    try:
-        value = msgspec.convert(str(value) if isinstance(value, Promise) else value, _TYPES[name])
-        if name.endswith("_classes"):
-            return tuple(_load_callable(item) for item in value)
-        if name == "headers" and value is not None:
-            return _load_callable(value)
-        if name == "bus" and value is not None:
-            open_bus(value)
-    except (msgspec.ValidationError, ValueError, ImportError, TypeError) as error:
-        raise ConfigurationError(
-            f"DJANGO_MCP[{name.upper()!r}] has a bad value: {error}.",
-            hint=_choices(name),
-            check_id="E002",
-        ) from error
+    value = msgspec.convert(str(value) if isinstance(value, Promise) else value, _TYPES[name])
+    if name in _METHODS:
+        return tuple(_load_policy(item, _METHODS[name]) for item in value)
+    if name == "headers" and value is not None:
+        value = _load_callable(value)
+        inspect.signature(value).bind("context")
+    if name == "allowed_origins":
+        for origin in value:
+            if not _ORIGIN.fullmatch(origin):
+                raise ValueError(f"{origin!r} is not an origin")
+    if name == "bus" and value is not None:
+        open_bus(value)
     return value
+
+
+def _load_policy(value: Any, method: str) -> Any:
+    loaded = _load_callable(value)
+    # Permissions joined by | or & are no class.
+    if isinstance(loaded, type) and not hasattr(loaded, method):
+        raise TypeError(f"{loaded.__name__} has no {method}()")
+    return loaded
 
 
 def _load_callable(value: Any) -> Any:
@@ -119,8 +149,12 @@ def _load_callable(value: Any) -> Any:
     return loaded
 
 
-def _choices(name: str) -> str:
+def _hint(name: str) -> str:
     described = msgspec.inspect.type_info(_TYPES[name])
     if isinstance(described, msgspec.inspect.LiteralType):
         return f"Use one of {', '.join(map(repr, described.values))}."
-    return f"Leave it out for the default, {getattr(Options(), name)!r}."
+    if name in _METHODS:
+        return "Use a list of classes, or of their dotted paths."
+    if name in _HINTS:
+        return _HINTS[name]
+    return f"Leave it out for the default, {getattr(Options(**_defaults()), name)!r}."
