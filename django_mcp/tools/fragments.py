@@ -6,6 +6,7 @@ from msgspec import Raw
 from msgspec.json import Decoder
 
 from django_mcp.exceptions import ArgumentError, quoted
+from django_mcp.protocol.codec import MAX_DEPTH
 
 Fragment = Raw | bytes
 
@@ -40,6 +41,9 @@ def below(pointer: str, *keys: str | int) -> str:
 
 
 def resolve(value: Fragment, pointer: str) -> Fragment:
+    # Each step reads again all that is below it.
+    if pointer.count("/") > MAX_DEPTH:
+        raise ArgumentError(f"A path in '_fields' can have at most {MAX_DEPTH} steps.")
     for step in pointer.split("/")[1:]:
         children: dict[str, Raw] = {}
         if is_object(value):

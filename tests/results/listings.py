@@ -40,6 +40,12 @@ class Wrapped(Numbered):
         return Response({"status": "ok", "data": super().get_paginated_response(data).data})
 
 
+def enveloped(envelope, base=Numbered, **attributes):
+    """Make a paginator that answers with what a function of its rows gives."""
+    respond = lambda self, data: Response(envelope(data))  # noqa: E731
+    return type("Enveloped", (base,), {"get_paginated_response": respond, **attributes})
+
+
 PAGINATORS = [Numbered, Limited, Cursored, Linked, Unlinked, Wrapped, None]
 
 

@@ -176,3 +176,14 @@ def test_an_extension_can_bound_any_value(value):
     assert size_of(result) <= 500
     assert data_of(result)["_mcp"].keys() in ({"note"}, {"omitted"})
     assert data_of(bounded_result(value, None)) == value
+
+
+def test_a_value_nested_past_the_reach_of_a_path_is_read_as_json_text(answer, agent):
+    value = "x" * 9000
+    for _ in range(120):
+        value = {"a": value}
+    answer(value, 4000)
+
+    assert read_whole(agent, {"_fields": ["#"]}, 4000) == value
+    assert "100 steps" in error_of(agent.call("it", {"_fields": ["#" + "/a" * 101]}))["error"]
+    assert "too deeply" in error_of(agent.call("it", {"_fields": ["a" + ".a" * 110]}))["error"]

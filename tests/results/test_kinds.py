@@ -6,6 +6,7 @@ import json
 from base64 import b64decode
 
 import pytest
+from django.core.exceptions import SuspiciousOperation
 from django.http import (
     FileResponse,
     HttpResponse,
@@ -180,6 +181,7 @@ def test_a_throttled_call_says_when_to_retry(answer, agent):
     ("respond", "status"),
     [
         (raising(RuntimeError("hunter2")), 500),
+        (raising(SuspiciousOperation("hunter2")), 400),
         (lambda request: Response({"detail": "hunter2"}, status=503), 503),
         (sending("<p>hunter2</p>", "text/html", status=403), 403),
     ],
@@ -194,3 +196,32 @@ def test_server_errors_and_pages_give_nothing_away(answer, agent, settings, resp
     assert error_of(result)["status"] == status
     assert "hunter2" not in json.dumps(result)
     assert len(result["content"][0]["text"]) < 100
+
+
+@pytest.mark.parametrize(
+    ("encoding", "label"), [("utf-8-sig", "utf-8"), ("latin-1", "latin-1"), ("utf-16", "utf-16")]
+)
+def test_json_in_another_encoding_is_still_json(answer, agent, encoding, label):
+    answer(sending('{"name": "Émile"}'.encode(encoding), f"application/json; charset={label}"))
+
+    assert agent.call("it")["structuredContent"] == {"name": "Émile"}
+
+
+def test_a_location_is_given_where_it_is_all_there_is(answer, agent):
+    answer(lambda request: Response(status=202, headers={"Location": "/jobs/7/"}), method="post")
+
+    assert data_of(agent.call("it")) == {"status": 202, "location": "/jobs/7/"}
+
+
+@pytest.mark.parametrize(
+    ("body", "media_type", "error"),
+    [
+        ("No such column.", "text/plain", "No such column."),
+        ("detail\r\nNo such column.", "text/csv", "detail\r\nNo such column."),
+        ('{"got": -Infinity}', "application/json", {"got": "-Infinity"}),
+    ],
+)
+def test_a_refusal_that_is_not_json_keeps_its_reason(answer, agent, body, media_type, error):
+    answer(sending(body, media_type, status=400))
+
+    assert error_of(agent.call("it")) == {"status": 400, "error": error}

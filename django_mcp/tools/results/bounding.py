@@ -11,6 +11,7 @@ from django_mcp.tools.fragments import ROOT, below, is_array, resolve
 from django_mcp.tools.results import paging
 from django_mcp.tools.results.cutting import Cutter
 from django_mcp.tools.results.envelopes import Page, page_of
+from django_mcp.tools.results.paginators import Paginator
 from django_mcp.tools.results.reports import KEY, Omitted, Reporter, attach
 from django_mcp.tools.results.selection import narrow, unknown_field
 from django_mcp.tools.results.sequels import NO_SEQUEL, Asked, Sequel
@@ -49,8 +50,9 @@ def bound_answer(body: bytes, response: InnerResponse, asked: Asked, cap: int | 
         return bound_window(body, window, asked.sequel(None), cap)
     page = None
     if b"[" in body:
-        expected = asked.operation.is_list or paging.paginator_of(response) is not None
-        page = page_of(body, expected=expected)
+        paginator = Paginator(response)
+        expected = asked.operation.is_list or bool(paginator)
+        page = page_of(body, expected=expected, length=paginator.length)
     next_query = None if asked.writes else paging.next_query(response, page, asked.operation)
     remarks: list[str] = []
     if window.fields:

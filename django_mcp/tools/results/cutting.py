@@ -40,6 +40,9 @@ class Cutter(Struct, frozen=True):
             reporter = Reporter(self.sequel, self.cap)
             if len(value) <= reporter.room({}):
                 return Cut(value, reporter.report(0, 0, {}))
+        # What is left out of a row is named two steps further down, and must be within reach.
+        if self.pointer.count("/") + 2 > codec.MAX_DEPTH:
+            return self._cut_characters(value)
         if page is not None:
             if self._can_name(below(self.pointer, *page.rows_at)):
                 return self._cut_page(page)

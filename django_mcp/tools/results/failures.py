@@ -9,7 +9,7 @@ from django_mcp.dispatch.response import InnerResponse
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.tools.fragments import ROOT, below, is_array, is_object, members_of
-from django_mcp.tools.results.content import json_of
+from django_mcp.tools.results.content import json_of, lenient_json_of, text_of
 from django_mcp.tools.results.cutting import Cutter
 from django_mcp.tools.results.envelopes import Page, page_at, page_of
 from django_mcp.tools.results.reports import KEY
@@ -19,9 +19,9 @@ _SERVER_ERROR = "The server failed while handling this request."
 
 
 def failure_of(response: InnerResponse) -> JSONObject:
-    """Describe a 3xx, 4xx or 5xx. Only the API's own JSON is passed on: pages hold secrets."""
+    """Describe a 3xx, 4xx or 5xx. Only the API's own words are passed on: pages hold secrets."""
     status, original = response.status, response.original
-    body = json_of(response) if status < 500 else None
+    body = _message_of(response) if status < 500 else None
     if body is not None:
         error: Any = msgspec.Raw(body)
     elif status >= 500:
@@ -37,6 +37,15 @@ def failure_of(response: InnerResponse) -> JSONObject:
     if status < 400 and "Location" in original:
         failure["location"] = original["Location"]
     return failure
+
+
+def _message_of(response: InnerResponse) -> bytes | None:
+    if (body := json_of(response) or lenient_json_of(response)) is not None:
+        return body
+    # DRF puts Allow on all that a view returns. Django's plain-text traceback has none.
+    if "Allow" in response.original and "html" not in response.media_type:
+        return codec.encode(text) if (text := text_of(response)) else None
+    return None
 
 
 def encode_failure(failure: JSONObject, cap: int | None) -> bytes:
@@ -61,4 +70,4 @@ def _messages_of(error: bytes) -> Page | None:
     bulk = [
         key for key, value in members.items() if is_array(value) and len(value) > len(error) / 2
     ]
-    return page_at(members, bulk[0]) if bulk else None
+    return page_at(members, (bulk[0],)) if bulk else None

@@ -73,6 +73,8 @@ class Reporter:
             if self._advises:
                 # The envelope's own link would skip the rest of this page.
                 notes.append("Go on with _mcp.next.")
+        elif sequel.instead:
+            notes.append(sequel.instead)
         if omitted:
             report["omitted"] = omitted
             if sequel.again is not None:

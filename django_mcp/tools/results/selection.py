@@ -33,10 +33,7 @@ def narrow(value: Fragment, paths: tuple[str, ...]) -> tuple[Raw, list[str]]:
     """Return the value with only these paths in its rows, and the paths that no row has."""
     few = sum(path.count(".") + 1 for path in paths) <= _MOST_KEYS_SKIMMED
     selection = _Selection(paths, _skimmer(paths) if few else _read_rows)
-    try:
-        narrowed = codec.encode(selection.narrow(Raw(value)))
-    except RecursionError:
-        raise ArgumentError("The answer is nested too deeply for '_fields'.") from None
+    narrowed = codec.encode(selection.narrow(Raw(value)))
     return Raw(narrowed), [path for path in paths if not selection.has(path)]
 
 
@@ -77,29 +74,32 @@ class _Selection:
         #: Nulls and empty lists say nothing of which names exist.
         self._met_value = False
 
-    def narrow(self, value: Raw) -> Any:
+    def narrow(self, value: Raw, depth: int = 0) -> Any:
+        # Each level reads again all that is below it.
+        if depth > codec.MAX_DEPTH:
+            raise ArgumentError("The answer is nested too deeply for '_fields'.")
         if is_object(value):
             self._met_value = True
             self._learn(row := members_of(value))
-            return self._pick(row)
+            return self._pick(row, depth)
         if not is_array(value):
             self._met_value |= bytes(value) != b"null"
             return value
         try:
             rows = self._read_rows(value)
         except ValidationError:
-            return [self.narrow(item) for item in items_of(value)]
+            return [self.narrow(item, depth + 1) for item in items_of(value)]
         self._met_value |= bool(rows)
         self._learn(chain.from_iterable(rows))
         if not self._below and self._seen.keys() <= self._wanted:
             return rows
-        return [self._pick(row) for row in rows]
+        return [self._pick(row, depth) for row in rows]
 
-    def _pick(self, row: dict[str, Raw]) -> dict[str, Any]:
+    def _pick(self, row: dict[str, Raw], depth: int) -> dict[str, Any]:
         picked = {key: value for key, value in row.items() if key in self._wanted}
         for key, deeper in self._below.items():
             if key in row:
-                narrowed = deeper.narrow(row[key])
+                narrowed = deeper.narrow(row[key], depth + 1)
                 if key not in self._paths:
                     picked[key] = narrowed
         return picked

@@ -12,13 +12,15 @@ from django_mcp.schema.simplify import types_of
 from django_mcp.tools.arguments.coercion import coerce
 from django_mcp.tools.arguments.layout import Layout
 from django_mcp.tools.arguments.window import WINDOW_ARGUMENTS, Window
-from django_mcp.tools.results.counting import Query
+from django_mcp.tools.results.counting import Guess
+from django_mcp.tools.results.spellings import Query
 
 # The names of parameters that say where a page starts, as opposed to how long it is.
 _POSITION = re.compile(
     r"(?!.*(size|limit|per.?page))(p|.*(page|offset|cursor|after|start|marker|skip).*)",
     re.IGNORECASE,
 )
+_ASK_FOR_LESS = "This tool cannot give the rest: ask for less at a time."
 
 
 class Sequel(Struct, frozen=True):
@@ -27,6 +29,8 @@ class Sequel(Struct, frozen=True):
     next_page: JSONObject | None = None
     #: Whatever else the model must be told.
     remarks: tuple[str, ...] = ()
+    #: What to do about a part that no call can give.
+    instead: str = ""
 
 
 NO_SEQUEL = Sequel()
@@ -58,7 +62,9 @@ class Asked(Struct):
                 lacking = f" it lacks {quoted(', '.join(next_query))}" if next_query else ""
                 reason = lacking or " it is at another path"
                 remarks = (*remarks, f"This tool cannot ask for the next page:{reason}.")
-        return Sequel(arguments if resumable else None, next_page, remarks)
+            elif isinstance(next_query, Guess):
+                remarks = (*remarks, "If the next page fails or repeats, this was the last.")
+        return Sequel(arguments if resumable else None, next_page, remarks, _ASK_FOR_LESS)
 
     def _turn(self, arguments: JSONObject, query: Query) -> JSONObject | None:
         """Set the query parameters that the tool takes. Nothing else can change."""

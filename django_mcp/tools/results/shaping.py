@@ -10,11 +10,9 @@ from django_mcp.exceptions import ArgumentError
 from django_mcp.protocol import codec
 from django_mcp.protocol.codec import JSONObject
 from django_mcp.responses import ContentResponse
-from django_mcp.tools.arguments.window import EVERYTHING
 from django_mcp.tools.results.bounding import bound_answer, bound_blocks, bound_value
-from django_mcp.tools.results.content import binary_block, json_of, text_of
+from django_mcp.tools.results.content import binary_block, json_of, lenient_json_of, text_of
 from django_mcp.tools.results.failures import encode_failure, failure_of
-from django_mcp.tools.results.paging import next_query
 from django_mcp.tools.results.reports import KEY, as_object
 from django_mcp.tools.results.sequels import Asked
 
@@ -44,8 +42,10 @@ def result_of(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObj
         return _failed(failure_of(response), cap)
     if response.unread is not None:
         return _unread(response, asked.writes)
-    if not response.body or response.status == 204:
+    if response.status == 204:
         return {"content": []}
+    if not response.body:
+        return _bodiless(response, cap)
     try:
         return _success(response, asked, cap)
     except ArgumentError as error:
@@ -63,11 +63,20 @@ def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObje
         return json_result(as_object(body) if has_output else body)
     if (text := text_of(response)) is None:
         return {"content": [binary_block(response)]}
+    # Text that is not all there is goes as JSON, so that a report can go with it.
+    body = lenient_json_of(response) or codec.encode(text)
     fits = cap is None or len(text.encode()) <= cap
-    if fits and asked.window == EVERYTHING and next_query(response, None, asked.operation) is None:
+    if fits and bound_answer(body, response, asked, None) is body:
         return {"content": [blocks.text(text)]}
-    # Text that is not all there is goes as a JSON string, so that a report can go with it.
-    return json_result(bound_answer(codec.encode(text), response, asked, cap))
+    body = bound_answer(body, response, asked, cap)
+    return json_result(as_object(body) if has_output else body)
+
+
+def _bodiless(response: InnerResponse, cap: int | None) -> JSONObject:
+    # For a 201 or a 202, this may be the only way to what was made or started.
+    if location := response.original.get("Location"):
+        return bounded_result({"status": response.status, "location": location}, cap)
+    return {"content": []}
 
 
 def _failed(failure: JSONObject, cap: int | None) -> JSONObject:
