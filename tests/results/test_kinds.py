@@ -217,6 +217,7 @@ def test_a_location_is_given_where_it_is_all_there_is(answer, agent):
     ("body", "media_type", "error"),
     [
         ("No such column.", "text/plain", "No such column."),
+        ("No such column.", "text/html", "No such column."),
         ("detail\r\nNo such column.", "text/csv", "detail\r\nNo such column."),
         ('{"got": -Infinity}', "application/json", {"got": "-Infinity"}),
     ],

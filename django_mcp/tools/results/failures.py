@@ -43,9 +43,11 @@ def _message_of(response: InnerResponse) -> bytes | None:
     if (body := json_of(response) or lenient_json_of(response)) is not None:
         return body
     # DRF puts Allow on all that a view returns. Django's plain-text traceback has none.
-    if "Allow" in response.original and "html" not in response.media_type:
-        return codec.encode(text) if (text := text_of(response)) else None
-    return None
+    text = text_of(response) if "Allow" in response.original else None
+    # HttpResponseBadRequest("No such column.") is labelled as HTML, and is no page.
+    if not text or ("html" in response.media_type and "<" in text):
+        return None
+    return codec.encode(text)
 
 
 def encode_failure(failure: JSONObject, cap: int | None) -> bytes:
