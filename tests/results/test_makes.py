@@ -2,6 +2,7 @@
 
 import pytest
 from django.http import JsonResponse
+from rest_framework import serializers
 from rest_framework.response import Response
 
 from tests.results.listings import Cursored, Limited, Numbered, enveloped, listing, numbered
@@ -143,3 +144,12 @@ def test_a_search_by_post_that_is_cut_says_what_to_do(answer, agent):
     answer(numbered(90, 80), 1000, method="post", read_only=True)
 
     assert "ask for less" in data_of(agent.call("it"))["_mcp"]["note"]
+
+
+def test_an_answer_with_nan_keeps_to_its_output_schema(answer, agent):
+    class Mean(serializers.Serializer):
+        size = serializers.IntegerField()
+
+    answer(lambda request: JsonResponse({"size": 0, "mean": float("nan")}), output=Mean)
+
+    assert agent.call("it")["structuredContent"] == {"size": 0, "mean": "NaN"}

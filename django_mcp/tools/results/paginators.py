@@ -35,8 +35,10 @@ class Paginator:
     @property
     def length(self) -> int | None:
         """How many rows it took."""
+        if (used := self._used) is None:
+            return None
         with suppress(AttributeError, TypeError):
-            if isinstance(used := self._used, LimitOffsetPagination):
+            if isinstance(used, LimitOffsetPagination):
                 return len(range(used.count)[used.offset :][: used.limit])  # type: ignore[arg-type]
             return len(used.page)
         return None

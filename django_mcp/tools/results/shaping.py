@@ -66,7 +66,9 @@ def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObje
     # Text that is not all there is goes as JSON, so that a report can go with it.
     body = lenient_json_of(response) or codec.encode(text)
     fits = cap is None or len(text.encode()) <= cap
-    if fits and bound_answer(body, response, asked, None) is body:
+    # With an output schema, NaN in the text would keep the whole answer out of it.
+    is_plain = not has_output or body.startswith(b'"')
+    if fits and is_plain and bound_answer(body, response, asked, None) is body:
         return {"content": [blocks.text(text)]}
     body = bound_answer(body, response, asked, cap)
     return json_result(as_object(body) if has_output else body)
