@@ -1,6 +1,7 @@
 """The query parameters that a view reads by hand, which drf-spectacular cannot see."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from inspect import getattr_static
 from typing import Any
 
 from drf_spectacular.drainage import warn
@@ -54,9 +55,17 @@ def _guesses(inspector: Any) -> Iterator[Schema]:
 
 def _pages(inspector: Any, function: Function) -> Iterator[Schema]:
     view = inspector.view
-    made = [cls() for cls in function.classes() if issubclass(cls, BasePagination)]
+    made = _paginators(function.classes())
+    if not made and not hasattr(view, "paginate_queryset"):
+        # A helper may be handed the class by the view that holds it.
+        made = _paginators(getattr_static(view, name) for name in dir(type(view)))
     for paginator in [view] if isinstance(view, BasePagination) else made:
         yield from paginator.get_schema_operation_parameters(view)
+
+
+def _paginators(values: Iterable[Any]) -> list[BasePagination]:
+    classes = (value for value in values if issubclass(type(value), type))
+    return [cls() for cls in classes if issubclass(cls, BasePagination)]
 
 
 def _fields(inspector: Any, serializer_class: type) -> Iterator[Schema]:

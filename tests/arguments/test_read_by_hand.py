@@ -67,7 +67,7 @@ def by_paginator(request):
         (by_helper, {"all": "1", "q": "x"}),
         (by_serializer, {"start": "2030-01-02", "days": [1, 2.5]}),
         (by_filterset, {"code": "z"}),
-        (by_paginator, {"limit": 1, "offset": 2}),
+        (by_paginator, {"limit": 2, "offset": 2}),
     ],
 )
 def test_a_query_that_is_read_by_hand_can_be_given(mount, agent, http, paper, function, arguments):

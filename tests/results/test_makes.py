@@ -4,6 +4,7 @@ import pytest
 from django.http import JsonResponse
 from rest_framework import serializers
 from rest_framework.response import Response
+from rest_framework.views import APIView
 
 from tests.results.listings import Cursored, Limited, Numbered, enveloped, listing, numbered
 from tests.results.reading import follow, ids_from, report_of
@@ -153,3 +154,21 @@ def test_an_answer_with_nan_keeps_to_its_output_schema(answer, agent):
     answer(lambda request: JsonResponse({"size": 0, "mean": float("nan")}), output=Mean)
 
     assert agent.call("it")["structuredContent"] == {"size": 0, "mean": "NaN"}
+
+
+def paginated(paginator_class, request):
+    paginator = paginator_class()
+    return paginator.get_paginated_response(paginator.paginate_queryset(numbered(20), request))
+
+
+def test_a_paginator_that_a_view_hands_to_a_helper_is_followed(serve, agent):
+    class Selection(APIView):
+        class Pagination(Limited):
+            pass
+
+        def get(self, request):
+            return paginated(self.Pagination, request)
+
+    serve(Selection)
+
+    assert ids_from(agent) == list(range(20))
