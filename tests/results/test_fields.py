@@ -146,3 +146,10 @@ def test_a_pointer_reads_one_value(answer, agent):
 
     assert data_of(agent.call("it", {"_fields": ["#/0/author/name"]})) == {"_part": "X"}
     assert "no '2'" in error_of(agent.call("it", {"_fields": ["#/2/id"]}))["error"]
+
+
+@pytest.mark.parametrize("name", ["año", "名前", "😀"])
+def test_a_name_need_not_be_ascii(answer, agent, name):
+    answer([{"id": 1, name: 2}])
+
+    assert data_of(agent.call("it", {"_fields": [name]})) == [{name: 2}]

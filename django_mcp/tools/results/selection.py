@@ -32,7 +32,9 @@ _read_rows: RowReader = Decoder(list[dict[str, Raw]]).decode
 def narrow(value: Fragment, paths: tuple[str, ...]) -> tuple[Raw, list[str]]:
     """Return the value with only these paths in its rows, and the paths that no row has."""
     few = sum(path.count(".") + 1 for path in paths) <= _MOST_KEYS_SKIMMED
-    selection = _Selection(paths, _skimmer(paths) if few else _read_rows)
+    # msgspec can miss a key of a record that is not ASCII.
+    can_skim = few and all(map(str.isascii, paths))
+    selection = _Selection(paths, _skimmer(paths) if can_skim else _read_rows)
     narrowed = codec.encode(selection.narrow(Raw(value)))
     return Raw(narrowed), [path for path in paths if not selection.has(path)]
 
