@@ -3,7 +3,9 @@
 import logging
 import re
 from functools import lru_cache
+from typing import get_args
 
+from django_mcp.marks import Method
 from django_mcp.routes.marking import Marking
 from django_mcp.routes.route import Route
 from django_mcp.schema.annotations import has_no_schema, is_annotated
@@ -91,16 +93,18 @@ def _why_not_in_schema(route: Route, describer: Describer) -> str | None:
 
 def _why_withheld(route: Route, marking: Marking) -> str | None:
     # Otherwise a read-only grant could fetch a full one.
-    if not marking.described and _speaks_of_credentials(route.path, route.method == "GET"):
+    if not marking.described and route.method in _methods_with_credentials(route.path):
         return "its path speaks of credentials; only @describe_route exposes it"
     return None
 
 
 # These two are asked the same again and again, for each method of a view.
 @lru_cache(maxsize=8)
-def _speaks_of_credentials(path: str, reads: bool) -> bool:
+def _methods_with_credentials(path: str) -> tuple[str, ...]:
     path = _WORD_START.sub("-", path).lower()
-    return bool(_CREDENTIALS.search(path) or (reads and _INVITATIONS.search(path)))
+    if _CREDENTIALS.search(path):
+        return get_args(Method)
+    return ("GET",) if _INVITATIONS.search(path) else ()
 
 
 @lru_cache(maxsize=8)

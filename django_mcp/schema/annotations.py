@@ -1,5 +1,6 @@
 """Finding ``@extend_schema`` on a route, without importing drf-spectacular."""
 
+from functools import lru_cache
 from typing import Any
 
 from django_mcp.routes.route import Route
@@ -28,8 +29,13 @@ def handler_is_annotated(route: Route) -> bool:
 def has_no_schema(route: Route) -> bool:
     if "schema" in route.callback.initkwargs:
         return route.callback.initkwargs["schema"] is None
+    return _class_has_no_schema(route.view_class)
+
+
+@lru_cache(maxsize=4096)
+def _class_has_no_schema(view_class: type) -> bool:
     # Not through getattr(): DRF's descriptor would build a schema object each time.
-    lineage = map(vars, route.view_class.__mro__)
+    lineage = map(vars, view_class.__mro__)
     return next(namespace["schema"] for namespace in lineage if "schema" in namespace) is None
 
 

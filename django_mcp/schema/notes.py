@@ -18,6 +18,8 @@ def describe(
     sentences: Sequence[str] = (),
 ) -> str:
     """Tidy a description, and add the value's form and the choices that no enum lists."""
+    if not (text or form or unlisted or sentences):
+        return ""
     labels = {value: label.strip() for value, label in _LABEL_LINE.findall(text)}
     text = inspect.cleandoc(_LABEL_LINE.sub("", text)).strip()
     if form and form.lower() not in text.lower():
