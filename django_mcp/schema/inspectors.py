@@ -10,7 +10,7 @@ from typing import Any
 
 from drf_spectacular.drainage import warn
 from drf_spectacular.openapi import AutoSchema
-from drf_spectacular.plumbing import get_doc
+from drf_spectacular.plumbing import get_doc, normalize_result_object
 from drf_spectacular.settings import spectacular_settings
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
@@ -36,9 +36,19 @@ class _NotDeclared(Exception):
 class _Stock(AutoSchema):
     """Sits under the project's class, in the place of drf-spectacular's own."""
 
+    _last_request: tuple[Any, Any, bool] | None = None
+
     def _get_filter_parameters(self) -> list[Schema]:
         backends = self.get_filter_backends()
         return [entry for backend in backends for entry in backend_parameters(self, backend())]
+
+    def _get_request_for_media_type(self, serializer: Any, direction: Any = "request") -> Any:
+        # Asked again for each parser, though the parser has no say in it.
+        if self._last_request is None or self._last_request[0] is not serializer:
+            describe: Any = super()._get_request_for_media_type
+            self._last_request = serializer, *describe(serializer, direction)
+        _, schema, required = self._last_request
+        return normalize_result_object(schema), required
 
 
 class _Beneath(_Base):  # type: ignore[misc]
