@@ -39,11 +39,13 @@ def compare(case: Case, baseline: Send, subject: Send, seconds: float) -> Compar
     """Alternate the two, so that whatever disturbs one disturbs the other. Take medians."""
     rounds: list[tuple[float, float]] = []
     one_round, depths = partial(_round, case, baseline, subject), random.Random(0)
+    # stdio answers in another thread, so only its baseline would be moved.
+    deepest = FRAMES_IN_A_CHUNK if baseline is subject else 0
     for _ in range(3):
         one_round()
     deadline = process_time() + seconds
     while len(rounds) < FEWEST_ROUNDS or process_time() < deadline:
-        rounds.append(_at_depth(depths.randrange(FRAMES_IN_A_CHUNK), one_round))
+        rounds.append(_at_depth(depths.randint(0, deepest), one_round))
     plain, ours = (statistics.median(times) * 1000 for times in zip(*rounds, strict=True))
     return Comparison(plain, ours, statistics.median(b / a for a, b in rounds))
 
