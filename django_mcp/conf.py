@@ -84,7 +84,7 @@ def load_options(overrides: Mapping[str, Any]) -> Options:
     for name, value in values.items():
         try:
             cleaned[name] = _clean(name, value)
-        except (ValueError, ImportError, TypeError) as error:
+        except (msgspec.ValidationError, ValueError, ImportError, TypeError) as error:
             where = f"Server({name}=...)" if name in overrides else f"DJANGO_MCP[{name.upper()!r}]"
             raise ConfigurationError(
                 f"{where} has a bad value: {error}.", hint=_hint(name), check_id="E002"
