@@ -58,18 +58,16 @@ def _success(response: InnerResponse, asked: Asked, cap: int | None) -> JSONObje
         cap -= OUTPUT_ALLOWANCE
     if isinstance(response.original, ContentResponse) and asked.window.pointer is None:
         return {"content": bound_blocks(codec.decode(response.body)["content"], asked, cap)}
-    if (body := json_of(response)) is not None:
-        body = bound_answer(body, response, asked, cap)
-        return json_result(as_object(body) if has_output else body)
-    if (text := text_of(response)) is None:
-        return {"content": [binary_block(response)]}
-    # Text that is not all there is goes as JSON, so that a report can go with it.
-    body = lenient_json_of(response) or codec.encode(text)
-    fits = cap is None or len(text.encode()) <= cap
-    # With an output schema, NaN in the text would keep the whole answer out of it.
-    is_plain = not has_output or body.startswith(b'"')
-    if fits and is_plain and bound_answer(body, response, asked, None) is body:
-        return {"content": [blocks.text(text)]}
+    if (body := json_of(response)) is None:
+        if (text := text_of(response)) is None:
+            return {"content": [binary_block(response)]}
+        # Text that is not all there is goes as JSON, so that a report can go with it.
+        body = lenient_json_of(response) or codec.encode(text)
+        fits = cap is None or len(text.encode()) <= cap
+        # With an output schema, NaN in the text would keep the whole answer out of it.
+        is_plain = not has_output or body.startswith(b'"')
+        if fits and is_plain and bound_answer(body, response, asked, None) is body:
+            return {"content": [blocks.text(text)]}
     body = bound_answer(body, response, asked, cap)
     return json_result(as_object(body) if has_output else body)
 
